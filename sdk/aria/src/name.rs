@@ -25,9 +25,10 @@ struct Naming<'p, 'a> {
 }
 
 impl Page<'_> {
-    /// A node's accessible name, with its white space collapsed.
+    /// A node's accessible name, with its white space collapsed. A hidden node's is that of all its content.
     pub fn name(&self, node: NodeId) -> String {
-        collapse(&Naming { page: self, subject: node, visited: Vec::new() }.text(node, Route::default()).0)
+        let route = Route { hidden: self.is_hidden(node), ..Route::default() };
+        collapse(&Naming { page: self, subject: node, visited: Vec::new() }.text(node, route).0)
     }
 }
 
@@ -94,7 +95,9 @@ impl Naming<'_, '_> {
     fn native(&mut self, node: NodeId, route: Route) -> Option<String> {
         let (page, dom) = (self.page, self.page.dom());
         let labels = page.labels(node).iter().copied().take(MAX_NODES);
-        let labels: Vec<_> = labels.filter(|&label| page.is_visible(label) && !self.visited.contains(&label)).collect();
+        let labels: Vec<_> = labels
+            .filter(|&label| (route.hidden || page.is_visible(label)) && !self.visited.contains(&label))
+            .collect();
         if let Some(text) = self.joined(&labels, route) {
             return Some(text);
         }

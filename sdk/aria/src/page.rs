@@ -65,6 +65,11 @@ impl<'a> Page<'a> {
         !self.is_visible(node) || self.context(node).withdrawn
     }
 
+    /// Whether a node is inside a `select` that shows its options only while it is open.
+    pub fn is_in_dropdown(&self, node: NodeId) -> bool {
+        self.context(node).select.is_some_and(|select| !self.is_list_select(select))
+    }
+
     /// The `label` elements of a control.
     pub fn labels(&self, control: NodeId) -> &[NodeId] {
         self.labels.get(&control).map_or(&[], Vec::as_slice)

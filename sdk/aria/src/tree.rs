@@ -164,7 +164,6 @@ impl Outliner<'_, '_> {
         if role == "group" && name.is_empty() && !clickable {
             return None;
         }
-        let in_dropdown = page.context(source).select.is_some_and(|select| !page.is_list_select(select));
         let target = || dom.attribute(source, "href").filter(|_| role == "link" && name.is_empty()).map(str::to_owned);
         Some(Node {
             depth: 0,
@@ -172,7 +171,7 @@ impl Outliner<'_, '_> {
             value: page.value(source).or_else(target).unwrap_or_default(),
             name,
             states: page.states(source),
-            control: (is_control(role) || clickable || operable_cell) && !in_dropdown,
+            control: (is_control(role) || clickable || operable_cell) && !page.is_in_dropdown(source),
             source: Some(source),
         })
     }

@@ -1,0 +1,104 @@
+//! A live page as the accessibility engine sees it, and the way back from its nodes to the browser's.
+
+use std::collections::HashMap;
+
+use serde_json::value::RawValue;
+use tabscope_aria::{Dom, NodeId, Page};
+use tabscope_sdk::browser::{FrameInfo, RefNode, World};
+use tabscope_sdk::prelude::*;
+
+use super::feed::Feed;
+use super::snapshot::Snapshot;
+
+/// Where a node came from.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    /// An index into the tab's frames.
+    pub frame: usize,
+    /// Its `backendNodeId`.
+    pub node: i64,
+    /// An index into its document's boxes.
+    pub layout: Option<usize>,
+    /// The page listens for clicks on it, or the pointer becomes a hand there.
+    pub reacts: bool,
+}
+
+pub struct View<'a> {
+    pub page: Page<'a>,
+    pub title: String,
+    /// Why a frame element shows no content.
+    pub closed_frames: HashMap<NodeId, String>,
+    frames: Vec<FrameInfo>,
+    origins: Vec<Origin>,
+    main_bounds: Option<&'a RawValue>,
+}
+
+impl<'a> View<'a> {
+    /// With `clickables`, whatever reacts to clicks counts as a control.
+    pub fn new(snapshot: &'a Snapshot, clickables: bool) -> Result<Self> {
+        let mut feed = Feed::new(snapshot.tab.info().frames);
+        let main = snapshot.main.parse()?;
+        feed.add_process(&main, None);
+        for remote in &snapshot.remote {
+            let Some(owner) = feed.frame_element(remote.info.parent.as_deref(), remote.owner) else { continue };
+            match remote.content.as_ref().map(|content| content.parse()) {
+                Some(Ok(captured)) => feed.add_process(&captured, Some(owner)),
+                Some(Err(_)) => feed.close_frame(owner, "not answering"),
+                None => feed.withhold_frame(owner, &remote.info),
+            }
+        }
+        if clickables {
+            feed.mark_clickables();
+        }
+        let Feed { mut dom, origins, frames, closed_frames, .. } = feed;
+        mark_modals(snapshot.tab, &mut dom, &origins, &frames);
+        let document = main.documents.first();
+        Ok(Self {
+            page: Page::new(dom),
+            title: document.map_or("", |document| main.str(document.title)).to_owned(),
+            main_bounds: document.map(|document| document.layout.bounds),
+            closed_frames,
+            frames,
+            origins,
+        })
+    }
+
+    pub fn origin(&self, node: NodeId) -> Origin {
+        self.origins[node.index()]
+    }
+
+    pub fn frame(&self, node: NodeId) -> &FrameInfo {
+        &self.frames[self.origin(node).frame]
+    }
+
+    /// The node of an element, if it is part of what the page shows.
+    pub fn node_of(&self, element: &Element) -> Result<Option<NodeId>> {
+        let (frame, wanted) = (&element.frame().info().id, element.node()?);
+        Ok(self.page.dom().nodes().find(|&node| self.origin(node).node == wanted && self.frame(node).id == *frame))
+    }
+
+    pub fn ref_node(&self, node: NodeId, meaning: String) -> RefNode {
+        RefNode { frame: self.frame(node).id.clone(), node: self.origin(node).node, meaning }
+    }
+
+    /// The visible nodes of the main document, each with its `[x, y, width, height]` in that document.
+    pub fn boxes(&self) -> Result<Vec<(NodeId, [f64; 4])>> {
+        let bounds: Vec<[f64; 4]> = serde_json::from_str(self.main_bounds.map_or("[]", RawValue::get))?;
+        let in_main =
+            self.page.dom().nodes().filter(|&node| self.origin(node).frame == 0 && self.page.is_visible(node));
+        Ok(in_main.filter_map(|node| Some((node, *bounds.get(self.origin(node).layout?)?))).collect())
+    }
+}
+
+/// A snapshot does not tell a modal dialog from one that is merely open, so the page is asked.
+fn mark_modals(tab: &Tab, dom: &mut Dom, origins: &[Origin], frames: &[FrameInfo]) {
+    for node in dom.nodes() {
+        if dom.tag(node) == "dialog" && dom.has(node, "open") {
+            let origin = origins[node.index()];
+            let dialog =
+                tab.frame(&frames[origin.frame].id).map(|frame| frame.resolve_node(origin.node, World::Isolated));
+            let is_modal = dialog.map(|dialog| dialog?.call("function () { return this.matches(':modal') }", ()));
+            dom.facts_mut(node).modal = matches!(is_modal, Some(Ok(true)));
+        }
+    }
+}
