@@ -1,6 +1,7 @@
 //! Tools that look at and act on the tabs of a running browser.
 
 pub mod look;
+pub mod tune;
 
 use tabscope_sdk::prelude::*;
 
@@ -10,5 +11,25 @@ pack!(
     tools = [
         // Look
         look::perceive::perceive,
+        look::status::status,
+        look::summary::summary,
+        look::text::text,
+        look::html::html,
+        look::frame::frame,
+        look::console::console,
+        look::storage::cookies,
+        look::storage::checkpoint,
+        look::cascade::cascade,
+        look::pictures::shot,
+        look::pictures::elshot,
+        look::pictures::difference::diff_shot,
+        look::responsive::responsive_audit,
+        // Tune
+        tune::viewport::viewport,
+        tune::inject::inject,
+        tune::emulate::emulate,
+        tune::mock::mock,
+        tune::netlog::netlog,
+        tune::vitals::vitals,
     ],
 );

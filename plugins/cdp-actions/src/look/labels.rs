@@ -6,8 +6,7 @@ use tabscope_aria::{Dom, Kind, NodeId, Page, Tree, collapse, is_control};
 use tabscope_sdk::prelude::*;
 
 use super::meaning::Meanings;
-use super::snapshot::Snapshot;
-use super::view::View;
+use super::model::{Snapshot, View};
 
 const SUGGESTIONS: usize = 3;
 
@@ -59,11 +58,7 @@ fn choose(tab: &Tab, pick: impl Fn(&Page) -> Vec<NodeId>) -> Result<Vec<Labelled
         return Ok(Vec::new());
     }
     let mut meanings = Meanings::new(&view, &Tree::of(&view.page, Dom::ROOT));
-    let described = picked.into_iter().map(|node| {
-        let meaning = meanings.of(node);
-        (meanings.ref_node(node, &meaning), meaning.shown)
-    });
-    let (nodes, shown): (Vec<_>, Vec<_>) = described.unzip();
+    let (nodes, shown): (Vec<_>, Vec<_>) = picked.into_iter().map(|node| meanings.ref_node(node)).unzip();
     Ok(tab.assign_refs(nodes)?.into_iter().zip(shown).map(|(number, shown)| Labelled { number, shown }).collect())
 }
 

@@ -8,18 +8,17 @@ use tabscope_aria::{Dom, Kind, Node, NodeId, Page, Step, Tree, is_control, quote
 use tabscope_sdk::browser::{RefNode, TabOperation};
 use tabscope_sdk::prelude::*;
 
+use super::model::{Snapshot, View};
 use super::rows::{self, Anchor, MAX_NODES, MAX_TEXTS, Rows};
-use super::snapshot::Snapshot;
-use super::view::View;
 use super::{clip_to, fingerprint};
 
 const NAMING_ATTRIBUTES: [&str; 5] = ["role", "aria-label", "title", "alt", "placeholder"];
 
 #[derive(Deserialize, Serialize)]
-pub struct Meaning {
+struct Meaning {
     /// Such as `button "Save"`.
     #[serde(rename = "s")]
-    pub shown: String,
+    shown: String,
     /// A fingerprint of its role and its whole name.
     #[serde(rename = "l")]
     label: u32,
@@ -45,7 +44,7 @@ impl<'v, 'a> Meanings<'v, 'a> {
         Self { view, rows: Rows::new(&view.page, &controls) }
     }
 
-    pub fn of(&mut self, node: NodeId) -> Meaning {
+    fn of(&mut self, node: NodeId) -> Meaning {
         let page = &self.view.page;
         let (role, name) = title(page, node);
         // A dropdown may be named by its label and its own value, and it stays the same one when that changes.
@@ -62,9 +61,10 @@ impl<'v, 'a> Meanings<'v, 'a> {
         Meaning { shown, label, markup: without_spaces(&label_markup(page, node)), row: self.rows.anchor(node) }
     }
 
-    /// What to ask for a ref to a node that stands for this.
-    pub fn ref_node(&self, node: NodeId, meaning: &Meaning) -> RefNode {
-        self.view.ref_node(node, json!(meaning).to_string())
+    /// What to ask for a ref to a node, and how that is shown.
+    pub fn ref_node(&mut self, node: NodeId) -> (RefNode, String) {
+        let meaning = self.of(node);
+        (self.view.ref_node(node, json!(meaning).to_string()), meaning.shown)
     }
 }
 

@@ -1,23 +1,47 @@
 //! The tools that read a page, and what they share.
 
-mod feed;
+pub mod cascade;
+pub mod console;
 mod fence;
+pub mod findings;
+pub mod frame;
+pub mod html;
 pub mod labels;
 pub mod meaning;
-mod messages;
+mod model;
+pub mod paging;
 pub mod perceive;
+pub mod pictures;
+pub mod responsive;
 mod rows;
-mod snapshot;
-mod view;
+pub mod status;
+pub mod storage;
+pub mod summary;
+pub mod text;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use tabscope_aria::quote;
+use tabscope_aria::{Dom, Tree, quote};
 use tabscope_sdk::prelude::*;
-pub use tabscope_sdk::text::clip as clip_to;
+use tabscope_sdk::secrets;
 
 /// The room for a reply's body. The rest of the host's 10 KiB is for its head, its fences and `Next:`.
 pub const REPLY_BYTES: usize = 9000;
+
+/// What stands for a secret that only this pack can recognise.
+pub const HIDDEN: &str = "<masked>";
+
+/// At most `limit` characters of a text that is going to be quoted.
+pub fn clip_to(text: &str, limit: usize) -> String {
+    // Escaped quotes would hide the shape by which a secret is known.
+    let masked = text.contains(['"', '\\', '\n']).then(|| secrets::mask(text));
+    tabscope_sdk::text::clip(masked.as_deref().unwrap_or(text), limit)
+}
+
+/// A text of the page in quotes, with at most `limit` of its characters.
+pub fn quoted(text: &str, limit: usize) -> String {
+    quote(&clip_to(text, limit))
+}
 
 /// A text of the page, as long as an outline shows it.
 pub fn clip(text: &str) -> String {
@@ -26,12 +50,12 @@ pub fn clip(text: &str) -> String {
 
 /// The line that starts a reply about a page.
 pub fn headline(tab: &Tab, title: &str) -> String {
-    format!("Tab {} {} {}", tab.id(), quote(&clip_to(title, 100)), clip_to(&tab.url(), 200))
+    format!("Tab {} {} {}", tab.id(), quoted(title, 100), clip_to(&tab.url(), 200))
 }
 
 /// Such as `1 row` or `2 rows`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let ending = if noun.ends_with('x') { "es" } else { "s" };
+    let ending = if noun.ends_with('x') || noun.ends_with("ch") { "es" } else { "s" };
     format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
 
@@ -42,8 +66,29 @@ pub fn find<'t>(tab: &'t Tab, locator: &Locator) -> Result<Element<'t>> {
     Ok(element)
 }
 
+/// The lines of the page's outline, to compare with those of another moment.
+pub fn outline_lines(tab: &Tab) -> Result<Vec<String>> {
+    let snapshot = model::Snapshot::take(tab)?;
+    Ok(Tree::of(&model::View::new(&snapshot, false)?.page, Dom::ROOT).lines(&clip))
+}
+
+/// A string in a result of the browser's, or an empty one.
+pub fn str_of(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// The items of a list in a result of the browser's, or none.
+pub fn items_of(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn not_visible(element: &Element) -> Error {
+    let next = Next::tool("perceive").with("target", element.frame().tab().id());
+    Error::new("not-visible", format!("{element} is on the page but is not displayed")).next(next)
+}
+
 /// A URL up to its path. One without a host, such as a `data:` URL, gives its scheme.
-fn origin_of(url: &str) -> &str {
+pub fn origin_of(url: &str) -> &str {
     match url.split_once(':') {
         Some((scheme, rest)) => {
             let host = rest.strip_prefix("//").map_or(0, |rest| 2 + rest.find(['/', '?', '#']).unwrap_or(rest.len()));

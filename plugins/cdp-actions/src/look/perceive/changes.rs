@@ -7,7 +7,7 @@ use tabscope_sdk::prelude::*;
 use super::lines::{Line, Outline};
 use crate::look::fingerprint;
 use crate::look::meaning::Meanings;
-use crate::look::view::View;
+use crate::look::model::View;
 
 const KEY: &str = "perceived";
 

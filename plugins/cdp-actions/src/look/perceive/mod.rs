@@ -10,10 +10,10 @@ use tabscope_sdk::prelude::*;
 use self::changes::Baseline;
 use self::lines::Outline;
 use self::render::Renderer;
+use super::console::messages;
 use super::meaning::Meanings;
-use super::snapshot::Snapshot;
-use super::view::View;
-use super::{find, headline, messages};
+use super::model::{Snapshot, View};
+use super::{find, headline};
 
 #[derive(Args)]
 pub struct Perceive {
@@ -60,14 +60,8 @@ pub fn perceive(tab: &Tab, args: Perceive) -> Result<Reply> {
         head.push("There is no earlier perceive of this document to compare with, so this is all of it.".to_owned());
     }
 
-    let scoped = match &scope {
-        Some(element) if comparable.is_none() => {
-            let node = view.node_of(element)?.filter(|&node| view.page.is_rendered(node));
-            let node = node.ok_or_else(|| Error::new("not-visible", format!("{element} is not rendered")))?;
-            Some(Outline::new(Tree::of(&view.page, node)))
-        }
-        _ => None,
-    };
+    let scoped = scope.filter(|_| comparable.is_none()).map(|element| view.rendered(&element)).transpose()?;
+    let scoped = scoped.map(|node| Outline::new(Tree::of(&view.page, node)));
     let outline = scoped.as_ref().unwrap_or(&whole);
     let (lines, nothing) = match &comparable {
         Some(baseline) => (baseline.changes(&present), "Nothing has changed since the last perceive."),

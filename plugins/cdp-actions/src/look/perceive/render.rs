@@ -9,7 +9,7 @@ use tabscope_sdk::prelude::*;
 use super::lines::{Line, Outline};
 use crate::look::fence::Fenced;
 use crate::look::meaning::Meanings;
-use crate::look::view::View;
+use crate::look::model::View;
 use crate::look::{REPLY_BYTES, clip, counted};
 
 pub struct Renderer<'r, 'a> {
@@ -92,8 +92,7 @@ impl Renderer<'_, '_> {
                 if let Some(why) = self.view.closed_frames.get(&source) {
                     draft.note = format!(" ({why})");
                 } else if nodes[index].control {
-                    let meaning = meanings.of(source);
-                    draft.wants = Some(meanings.ref_node(source, &meaning));
+                    draft.wants = Some(meanings.ref_node(source).0);
                     let row = namesakes.contains(nodes[index].name.as_str()).then(|| meanings.rows.anchor(source));
                     draft.note = row.flatten().map(|row| format!(" in {}", quote(&row.says))).unwrap_or_default();
                 }

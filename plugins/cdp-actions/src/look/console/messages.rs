@@ -3,7 +3,7 @@
 use tabscope_sdk::browser::Event;
 use tabscope_sdk::prelude::*;
 
-use super::counted;
+use crate::look::counted;
 
 const EVENTS: [&str; 3] = ["Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded"];
 
@@ -17,7 +17,7 @@ pub enum Level {
 
 pub struct Message {
     pub level: Level,
-    event: Event,
+    pub event: Event,
 }
 
 pub struct Messages {

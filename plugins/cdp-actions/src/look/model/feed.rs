@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use tabscope_aria::{Display, Dom, NodeId, Pseudo, Scope, is_control};
 use tabscope_sdk::browser::FrameInfo;
 
-use super::origin_of;
+use super::boxes::Boxes;
 use super::snapshot::{Captured, Document, Style};
 use super::view::Origin;
+use crate::look::origin_of;
 
 const ELEMENT: u8 = 1;
 const TEXT: u8 = 3;
@@ -123,8 +124,7 @@ impl<'a> Feed<'a> {
                 continue;
             };
             let Some(parent) = added[parent] else { continue };
-            let mut origin =
-                Origin { frame, node: nodes.backend_node_id[index], layout: boxes.first[index], reacts: false };
+            let mut origin = Origin { frame, node: nodes.backend_node_id[index], reacts: false };
             let unrendered = !boxes.rendered[index] && !parent.unmeasured;
             match (nodes.node_type[index], captured.str(nodes.node_name[index])) {
                 (TEXT, _) => {
@@ -206,43 +206,5 @@ impl Scopes {
             self.0.push((made.unwrap_or_else(|| dom.new_scope()), parent.scope));
             self.0.len() - 1
         }
-    }
-}
-
-/// A document's boxes, by node.
-struct Boxes<'c, 'a> {
-    captured: &'c Captured<'a>,
-    document: &'c Document<'c>,
-    first: Vec<Option<usize>>,
-    holds_box: Vec<bool>,
-    /// It has a box, or as with `display: contents`, something below it has.
-    rendered: Vec<bool>,
-}
-
-impl<'c, 'a> Boxes<'c, 'a> {
-    fn new(captured: &'c Captured<'a>, document: &'c Document<'c>) -> Self {
-        let count = document.nodes.parent_index.len();
-        let mut first = vec![None; count];
-        for (layout, &node) in document.layout.node_index.iter().enumerate().rev() {
-            first[node] = Some(layout);
-        }
-        let (mut holds_box, mut rendered) = (vec![false; count], vec![false; count]);
-        for (node, &parent) in document.nodes.parent_index.iter().enumerate().rev() {
-            rendered[node] = holds_box[node] || first[node].is_some();
-            if let Ok(parent) = usize::try_from(parent) {
-                holds_box[parent] |= rendered[node];
-            }
-        }
-        Self { captured, document, first, holds_box, rendered }
-    }
-
-    fn style(&self, node: usize, style: Style) -> Option<&str> {
-        Some(self.captured.str(*self.document.layout.styles[self.first[node]?].get(style as usize)?))
-    }
-
-    fn texts(&self, node: usize) -> impl Iterator<Item = &str> {
-        let layout = &self.document.layout;
-        let from_first = self.first[node].unwrap_or(layout.node_index.len())..layout.node_index.len();
-        from_first.take_while(move |&at| layout.node_index[at] == node).map(|at| self.captured.str(layout.text[at]))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use serde_json::value::RawValue;
 use tabscope_aria::{Dom, NodeId, Page};
 use tabscope_sdk::browser::{FrameInfo, RefNode, World};
 use tabscope_sdk::prelude::*;
 
 use super::feed::Feed;
 use super::snapshot::Snapshot;
+use crate::look::not_visible;
 
 /// Where a node came from.
 #[derive(Clone, Copy, Default)]
@@ -17,8 +17,6 @@ pub struct Origin {
     pub frame: usize,
     /// Its `backendNodeId`.
     pub node: i64,
-    /// An index into its document's boxes.
-    pub layout: Option<usize>,
     /// The page listens for clicks on it, or the pointer becomes a hand there.
     pub reacts: bool,
 }
@@ -30,7 +28,6 @@ pub struct View<'a> {
     pub closed_frames: HashMap<NodeId, String>,
     frames: Vec<FrameInfo>,
     origins: Vec<Origin>,
-    main_bounds: Option<&'a RawValue>,
 }
 
 impl<'a> View<'a> {
@@ -56,7 +53,6 @@ impl<'a> View<'a> {
         Ok(Self {
             page: Page::new(dom),
             title: document.map_or("", |document| main.str(document.title)).to_owned(),
-            main_bounds: document.map(|document| document.layout.bounds),
             closed_frames,
             frames,
             origins,
@@ -81,12 +77,10 @@ impl<'a> View<'a> {
         RefNode { frame: self.frame(node).id.clone(), node: self.origin(node).node, meaning }
     }
 
-    /// The visible nodes of the main document, each with its `[x, y, width, height]` in that document.
-    pub fn boxes(&self) -> Result<Vec<(NodeId, [f64; 4])>> {
-        let bounds: Vec<[f64; 4]> = serde_json::from_str(self.main_bounds.map_or("[]", RawValue::get))?;
-        let in_main =
-            self.page.dom().nodes().filter(|&node| self.origin(node).frame == 0 && self.page.is_visible(node));
-        Ok(in_main.filter_map(|node| Some((node, *bounds.get(self.origin(node).layout?)?))).collect())
+    /// The node of an element that a tool was asked to read.
+    pub fn rendered(&self, element: &Element) -> Result<NodeId> {
+        let node = self.node_of(element)?.filter(|&node| self.page.is_rendered(node));
+        node.ok_or_else(|| not_visible(element))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use tabscope_sdk::browser::{FrameInfo, Response};
 use tabscope_sdk::prelude::*;
 
@@ -65,8 +64,7 @@ impl<'t> Snapshot<'t> {
 /// The result of `DOMSnapshot.captureSnapshot`.
 #[derive(Deserialize)]
 pub struct Captured<'a> {
-    #[serde(borrow)]
-    pub documents: Vec<Document<'a>>,
+    pub documents: Vec<Document>,
     #[serde(borrow)]
     strings: Vec<Text<'a>>,
 }
@@ -90,12 +88,11 @@ impl<'a> Captured<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Document<'a> {
+pub struct Document {
     pub frame_id: StringIndex,
     pub title: StringIndex,
     pub nodes: Nodes,
-    #[serde(borrow)]
-    pub layout: Layout<'a>,
+    pub layout: Layout,
 }
 
 /// The nodes of the flat tree in document order, as columns.
@@ -138,11 +135,8 @@ impl Sparse {
 /// The boxes, as columns. A node may have several, or none.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Layout<'a> {
+pub struct Layout {
     pub node_index: Vec<usize>,
     pub styles: Vec<Vec<StringIndex>>,
     pub text: Vec<StringIndex>,
-    /// The largest column, and few tools need it.
-    #[serde(borrow)]
-    pub bounds: &'a RawValue,
 }

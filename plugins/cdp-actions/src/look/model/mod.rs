@@ -1,0 +1,9 @@
+//! A live page, captured and made ready for the accessibility engine.
+
+mod boxes;
+mod feed;
+mod snapshot;
+mod view;
+
+pub use snapshot::Snapshot;
+pub use view::View;
