@@ -99,6 +99,10 @@ pub enum World {
     Isolated,
 }
 
+/// A global function of each isolated world. Calling it with a string makes a `Runtime.bindingCalled` event,
+/// so that a pack can wait for the page and for the browser at once.
+pub const SIGNAL_FUNCTION: &str = "tabscopeSignal";
+
 /// A DevTools Protocol command.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Command {
@@ -139,9 +143,9 @@ pub struct EventQuery {
 /// A DevTools Protocol event, or one of the host's own:
 ///
 /// - `Tabscope.dialogAnswered {type, message, accepted}`
-/// - `Tabscope.tabOpened {id, url}`, for a tab that this one opened, and again when its URL changes
-/// - `Tabscope.requestBlocked {url}`, for a document outside the allowed origins
-/// - `Tabscope.downloadFinished {url, name, state}`
+/// - `Tabscope.tabOpened {id, new}`, for a tab that this one opened, and again when its URL changes
+/// - `Tabscope.requestBlocked {origin, reason, subframe}`, for a document outside the allowed origins
+/// - `Tabscope.downloadBegan {name}`, for an expected download
 /// - `Tabscope.mockHit {rule, url}`
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Event {
@@ -242,6 +246,7 @@ pub enum TabOperation {
     /// Closes the tab.
     Close,
     /// Takes the parameters of `Page.captureScreenshot` and gives its result, also on a background tab.
+    /// With `foreground: true` among them, the tab is first brought to the front.
     Capture(Value),
     /// Sets or, with no source, removes a named script that runs before each later document's own.
     InitScript {
