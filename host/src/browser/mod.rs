@@ -19,7 +19,6 @@ pub use link::BROKER_COMMAND;
 pub use reach::Origins;
 pub use settings::Settings;
 pub use visit::{Caller, Client, TabId, Visit};
-pub use wire::Secret;
 
 /// Sixteen hex digits that nobody can guess.
 fn random_word() -> String {

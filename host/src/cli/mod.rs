@@ -1,0 +1,117 @@
+//! The command line: tabscope's own commands, and one command for each tool.
+
+mod help;
+mod options;
+mod print;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{Arg, ArgMatches, Command, value_parser};
+
+use self::options::Options;
+use self::print::{Printer, say};
+use crate::config::{Config, PackConfig};
+use crate::dispatch::{Arguments, Host, Invocation, Session};
+use crate::failure::{Failure, Result};
+use crate::packs::{self, Pack};
+use crate::{mcp, words};
+
+pub fn run(words: Vec<String>) -> ExitCode {
+    let (options, words) = Options::take_from(words);
+    let printer = Printer { json: options.json };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime can start");
+    let outcome = runtime.block_on(command(&options, &words));
+    // A read of standard input, or a cancelled compilation, would otherwise be waited for.
+    runtime.shutdown_background();
+    outcome.unwrap_or_else(|failure| printer.outside_a_call(&failure))
+}
+
+async fn command(options: &Options, words: &[String]) -> Result<ExitCode> {
+    options.check()?;
+    match words.first().map(String::as_str) {
+        None => help::show(&*start(options).await?, None),
+        Some("help") => help::show(&*start(options).await?, words.get(1)),
+        Some("--version" | "-V") => Ok(say(concat!("tabscope ", env!("CARGO_PKG_VERSION")))),
+        Some(own) if words::RESERVED_COMMANDS.contains(&own) => {
+            let help = options.help.then(|| "--help".to_owned());
+            match own_commands().try_get_matches_from(words.iter().cloned().chain(help)) {
+                Ok(matches) => own_command(options, &matches).await,
+                Err(usage) => usage.exit(),
+            }
+        }
+        Some(_) if options.help => help::show(&*start(options).await?, words.first()),
+        Some(_) => Ok(tool_command(&start(options).await?, &options.session(), words).await),
+    }
+}
+
+fn own_commands() -> Command {
+    let path = |name: &'static str, help: &'static str| {
+        Arg::new(name).help(help).required(true).value_parser(value_parser!(PathBuf))
+    };
+    let build = Command::new("build")
+        .about("Build a Rust crate into a pack, and print the component's path")
+        .arg(path("DIR", "The crate's folder, or a module that cargo has built already"));
+    let describe = Command::new("describe")
+        .about("Check a pack, and print its manifest as JSON")
+        .arg(path("FILE", "The component"));
+    Command::new("tabscope").no_binary_name(true).bin_name("tabscope").disable_help_subcommand(true).subcommands([
+        Command::new("serve").about("Serve the tools over MCP, on standard input and output").args(options::for_help()),
+        Command::new("skill").about("Print the agent skill that teaches the tools").args(options::for_help()),
+        Command::new("pack").about("Build and check packs").subcommand_required(true).subcommands([build, describe]),
+    ])
+}
+
+async fn own_command(options: &Options, matches: &ArgMatches) -> Result<ExitCode> {
+    let failed = |error: anyhow::Error| Failure::new("failed", format!("{error:#}"));
+    let path = |matches: &ArgMatches, name| matches.get_one::<PathBuf>(name).cloned().unwrap_or_default();
+    match matches.subcommand().map(|(name, inner)| (name, inner.subcommand())) {
+        Some(("serve", _)) => mcp::serve(start(options).await?).await.map(|()| ExitCode::SUCCESS).map_err(failed),
+        Some(("skill", _)) => Ok(say(&help::skill(&start(options).await?.catalog))),
+        Some(("pack", Some(("build", matches)))) => {
+            Ok(say(&packs::build::build(&path(matches, "DIR")).map_err(failed)?.display().to_string()))
+        }
+        Some(("pack", Some(("describe", matches)))) => {
+            let file = std::path::absolute(path(matches, "FILE"))?;
+            let pack = Pack::load(PackConfig::new(file.display().to_string(), Some(file))).await.map_err(failed)?;
+            Ok(say(&serde_json::to_string(&pack.manifest)?))
+        }
+        _ => unreachable!("clap accepts only the commands above"),
+    }
+}
+
+async fn start(options: &Options) -> Result<Arc<Host>> {
+    let host = Host::start(Config::load(&options.flags)?).await?;
+    host.warnings().for_each(|warning| print::remark(&format!("tabscope: {warning}")));
+    Ok(host)
+}
+
+async fn tool_command(host: &Arc<Host>, session: &Session, words: &[String]) -> ExitCode {
+    let printer = Printer { json: session.wants_data };
+    let asked = match words::parse(&host.catalog, words, &Arguments::new()) {
+        Ok(asked) => asked,
+        Err(failure) => return printer.failed(&host.refuse(session, &meant(host, words, &failure), failure)),
+    };
+    let (bar, progress) = print::progress_bar().unzip();
+    let answer = tokio::select! {
+        answer = host.answer(session, &asked, progress) => answer,
+        Ok(()) = tokio::signal::ctrl_c() => Err(host.refuse(session, &asked, Failure::new("cancelled", "interrupted"))),
+    };
+    bar.inspect(|bar| bar.finish_and_clear());
+    match answer.map(|done| printer.done(done, host, &asked.tool)) {
+        Ok(Ok(code)) => code,
+        Ok(Err(failure)) => printer.failed(&host.refuse(session, &asked, failure)),
+        Err(failed) => printer.failed(&failed),
+    }
+}
+
+/// What can be told of a call whose words did not parse: its tool, or a misspelt command's arguments.
+fn meant(host: &Host, words: &[String], failure: &Failure) -> Invocation {
+    if let Some((entry, _)) = words::find_command(&host.catalog, &words[0]) {
+        return Invocation::new(&entry.tool.name, Arguments::new());
+    }
+    let guess = failure.next.as_ref().and_then(|next| next.tool.clone());
+    let corrected: Vec<_> = guess.into_iter().chain(words[1..].iter().cloned()).collect();
+    Invocation::new(&words[0], words::parse(&host.catalog, &corrected, &Arguments::new()).unwrap_or_default().arguments)
+}

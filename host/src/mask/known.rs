@@ -1,0 +1,149 @@
+//! Values that are known to be secret, however they have been escaped.
+
+use percent_encoding::percent_decode_str;
+
+use super::names::is_no_value;
+use super::{LABEL_START, MASKED, Span, marker_length};
+
+/// A shorter value is masked only as a whole word.
+const DISTINCTIVE_BYTES: usize = 8;
+/// A shorter value is masked only where it is all of a quoted text or of a parameter.
+const WORD_BYTES: usize = 4;
+
+#[derive(Default)]
+pub struct Known {
+    /// Sorted by first byte, and then longest first.
+    values: Vec<Value>,
+    /// For each byte, where the values that start with it begin. Empty if there are no values.
+    starts: Vec<usize>,
+    /// The values whose first character may be escaped.
+    escapable: Vec<usize>,
+}
+
+struct Value {
+    text: String,
+    replacement: String,
+}
+
+impl Known {
+    pub fn new(secrets: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
+        let mut values = Vec::new();
+        for (text, label) in secrets {
+            let replacement = label.as_ref().map_or(MASKED.to_owned(), |label| format!("{LABEL_START}{label}>"));
+            let decoded =
+                percent_decode_str(&text).decode_utf8().ok().filter(|decoded| *decoded != text).map(String::from);
+            let forms = [text].into_iter().chain(decoded).filter(|text| !text.trim().is_empty());
+            let forms = forms.filter(|text| label.is_some() || !is_no_value(text));
+            values.extend(forms.map(|text| Value { text, replacement: replacement.clone() }));
+        }
+        if values.is_empty() {
+            return Self::default();
+        }
+        let first = |value: &Value| usize::from(value.text.as_bytes()[0]);
+        values.sort_by_key(|value| (first(value), usize::MAX - value.text.len(), value.replacement == MASKED));
+        let starts = (0..=256).map(|byte| values.partition_point(|value| first(value) < byte)).collect();
+        let escapable =
+            (0..values.len()).filter(|index| !values[*index].text.as_bytes()[0].is_ascii_alphanumeric()).collect();
+        Self { values, starts, escapable }
+    }
+
+    pub fn is_exactly(&self, text: &str) -> bool {
+        text.bytes().next().is_some_and(|first| self.starting_with(first).iter().any(|value| value.text == text))
+    }
+
+    pub fn find<'k>(&'k self, text: &str, edits: &mut Vec<(Span, &'k str)>) {
+        if self.values.is_empty() {
+            return;
+        }
+        let bytes = text.as_bytes();
+        let mut at = 0;
+        while at < bytes.len() {
+            if let Some(length) = (bytes[at] == b'<').then(|| marker_length(&text[at..])).flatten() {
+                at += length;
+                continue;
+            }
+            let escapable = if b"%\\&+".contains(&bytes[at]) { &self.escapable[..] } else { &[] };
+            let candidates =
+                self.starting_with(bytes[at]).iter().chain(escapable.iter().map(|index| &self.values[*index]));
+            let matches =
+                candidates.filter_map(|value| Some((at..at + match_length(&text[at..], &value.text)?, value)));
+            if let Some((span, value)) =
+                matches.into_iter().find(|(span, value)| stands_apart(bytes, span, value.text.len()))
+            {
+                edits.push((span, &value.replacement));
+            }
+            // Values may overlap, so the search goes on inside a match.
+            at += 1;
+        }
+    }
+
+    fn starting_with(&self, byte: u8) -> &[Value] {
+        let byte = usize::from(byte);
+        self.starts.get(byte..byte + 2).map_or(&[], |range| &self.values[range[0]..range[1]])
+    }
+}
+
+/// Keeps a short secret such as `1` or `test` from shredding refs, numbers and longer words.
+fn stands_apart(bytes: &[u8], span: &Span, length: usize) -> bool {
+    let (before, after) = (&bytes[..span.start], bytes.get(span.end).copied());
+    match length {
+        DISTINCTIVE_BYTES.. => true,
+        WORD_BYTES.. => {
+            let follows_word = before.last().is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'@');
+            let follows_escape = matches!(before, [.., b'%', _, _] | [.., b'\\', b'n' | b'r' | b't']);
+            (!follows_word || follows_escape) && !after.is_some_and(|byte| byte.is_ascii_alphanumeric())
+        }
+        _ => matches!(
+            (before.last(), after),
+            (None, None) | (Some(b'"'), Some(b'"' | b'\\')) | (Some(b'\''), Some(b'\''))
+        ),
+    }
+}
+
+/// How much of the text's start spells the secret.
+fn match_length(text: &str, secret: &str) -> Option<usize> {
+    if text.starts_with(secret) {
+        return Some(secret.len());
+    }
+    let mut at = 0;
+    for each in secret.chars() {
+        let rest = &text[at..];
+        let plain = rest.starts_with(each).then(|| each.len_utf8());
+        at += if each.is_ascii_alphanumeric() { plain } else { escape_length(rest, each).or(plain) }?;
+    }
+    Some(at)
+}
+
+/// The length of the URL, JSON or HTML escape of that character with which the text starts.
+fn escape_length(text: &str, each: char) -> Option<usize> {
+    let spelt =
+        |escape: String| text.get(..escape.len()).filter(|head| head.eq_ignore_ascii_case(&escape)).map(str::len);
+    match text.bytes().next()? {
+        b'+' if each == ' ' => Some(1),
+        b'%' => ["%", "%25"]
+            .into_iter()
+            .find_map(|percent| spelt(each.to_string().bytes().map(|byte| format!("{percent}{byte:02x}")).collect())),
+        b'\\' if each == '\\' => text.starts_with(r"\\").then_some(2),
+        b'\\' => {
+            let letter = match each {
+                '\n' => 'n',
+                '\r' => 'r',
+                '\t' => 't',
+                other => other,
+            };
+            [r"\", r"\\", r"\\\"].into_iter().find_map(|slashes| {
+                let units = each.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("{slashes}u{unit:04x}")).collect();
+                spelt(format!("{slashes}{letter}")).or_else(|| spelt(units))
+            })
+        }
+        b'&' => {
+            let code = u32::from(each);
+            let named = [('&', "amp"), ('<', "lt"), ('>', "gt"), ('"', "quot"), ('\'', "apos"), ('\u{a0}', "nbsp")];
+            let name = named.into_iter().find(|(meant, _)| *meant == each).map(|(_, name)| format!("&{name};"));
+            name.into_iter()
+                .chain([format!("&#{code};"), format!("&#{code:03};"), format!("&#x{code:x};")])
+                .find_map(spelt)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,76 @@
+//! `tabscope pack build`: from a Rust crate to a component.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+#[derive(Deserialize)]
+struct Metadata {
+    workspace_root: PathBuf,
+}
+
+/// One line of cargo's JSON output.
+#[derive(Deserialize)]
+struct Artifact {
+    filenames: Vec<PathBuf>,
+}
+
+/// Builds the crate in a folder, or takes a module that is built already, and gives the component's path.
+pub fn build(crate_or_module: &Path) -> Result<PathBuf> {
+    let module = if crate_or_module.is_file() { crate_or_module.to_owned() } else { compile(crate_or_module)? };
+    let wrap = || wit_component::ComponentEncoder::default().validate(true).module(&fs::read(&module)?)?.encode();
+    let component = wrap().with_context(|| format!("cannot make a component of {}", module.display()))?;
+    let path = module.with_extension("component.wasm");
+    // An unchanged file keeps its time, and so its place in the cache.
+    if fs::read(&path).ok().as_ref() != Some(&component) {
+        fs::write(&path, component).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(path)
+}
+
+fn compile(folder: &Path) -> Result<PathBuf> {
+    ensure!(folder.join("Cargo.toml").is_file(), "{} has no Cargo.toml", folder.display());
+    let metadata = output(cargo(folder).args(["metadata", "--no-deps", "--format-version=1"]))?;
+    let root = serde_json::from_str::<Metadata>(&metadata)?.workspace_root;
+    let workspace: toml::Table = fs::read_to_string(root.join("Cargo.toml"))?.parse()?;
+    let has_pack_profile = workspace.get("profile").is_some_and(|profiles| profiles.get("pack").is_some());
+
+    let mut build = cargo(folder);
+    build.args(["build", "--lib", "--message-format=json-render-diagnostics", "--target", TARGET]);
+    build.args(["--profile", if has_pack_profile { "pack" } else { "release" }]);
+    build.arg("--config").arg(format!("target.{TARGET}.rustflags={}", toml::Value::from(remappings(&root))));
+    let messages =
+        output(&mut build).with_context(|| format!("if the target is missing: rustup target add {TARGET}"))?;
+    let files = messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
+    let mut files = files.flat_map(|artifact| artifact.filenames);
+    files
+        .rfind(|file| file.extension().is_some_and(|extension| extension == "wasm"))
+        .context("the crate made no module: its Cargo.toml needs `crate-type = [\"cdylib\"]` under [lib]")
+}
+
+/// Panic messages hold source paths, which should not give away the author's folders. The last match wins.
+fn remappings(workspace: &Path) -> Vec<String> {
+    let home = dirs::home_dir().unwrap_or_default();
+    let cargo_home = env::var_os("CARGO_HOME").map_or_else(|| home.join(".cargo"), PathBuf::from);
+    let registries = fs::read_dir(cargo_home.join("registry").join("src")).into_iter().flatten().flatten();
+    let folders = [(home, "~"), (cargo_home, "cargo"), (workspace.to_owned(), ".")];
+    let folders = folders.into_iter().chain(registries.map(|registry| (registry.path(), "crates")));
+    folders.map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display())).collect()
+}
+
+fn cargo(folder: &Path) -> Command {
+    let mut cargo = Command::new("cargo");
+    cargo.current_dir(folder).stderr(Stdio::inherit());
+    cargo
+}
+
+fn output(cargo: &mut Command) -> Result<String> {
+    let output = cargo.output().context("cannot run cargo")?;
+    ensure!(output.status.success(), "cargo failed");
+    Ok(String::from_utf8(output.stdout)?)
+}

@@ -1,0 +1,115 @@
+//! Loading and running packs.
+
+pub mod build;
+mod catalog;
+mod engine;
+mod instance;
+mod lint;
+mod source;
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use tokio::sync::{OnceCell, Semaphore};
+use tokio::time::timeout;
+
+pub use self::catalog::{Catalog, Entry};
+pub use self::instance::MemoryCap;
+use self::instance::{Instance, Linked};
+use self::source::{CACHE, Source};
+use crate::capabilities::Block;
+use crate::config::PackConfig;
+use crate::dispatch::Scope;
+use crate::failure::{Failure, Result};
+use crate::shapes::manifest::Manifest;
+
+const MAX_IDLE_INSTANCES: usize = 4;
+/// Further calls queue. Nested calls do not count, since their caller would be waiting for itself.
+const MAX_RUNNING_CALLS: usize = 32;
+const DESCRIBE_DEADLINE: Duration = Duration::from_secs(10);
+
+pub struct Pack {
+    pub config: PackConfig,
+    pub manifest: Manifest,
+    source: Source,
+    linked: OnceCell<Linked>,
+    /// The most recently used is last: it has the warmest caches.
+    idle: Mutex<Vec<Instance>>,
+    turns: Semaphore,
+}
+
+impl Pack {
+    /// Learns what the pack offers. Only a component that was never seen before is compiled for that.
+    pub async fn load(config: PackConfig) -> anyhow::Result<Self> {
+        let mut pack = Self {
+            source: Source::find(&config)?,
+            config,
+            manifest: Manifest::default(),
+            linked: OnceCell::new(),
+            idle: Mutex::default(),
+            turns: Semaphore::new(MAX_RUNNING_CALLS),
+        };
+        let file = format!("{}.json", pack.source.hash());
+        let known = match pack.source {
+            Source::Builtin(builtin) => serde_json::from_str(builtin.manifest).ok(),
+            Source::File { .. } => CACHE.read(&file).and_then(|json| serde_json::from_str(&json).ok()),
+        };
+        pack.manifest = match known {
+            Some(manifest) => manifest,
+            None => {
+                let json = pack.describe().await?;
+                let manifest = lint::read_manifest(&json)?;
+                CACHE.write(&file, json.as_bytes()).ok();
+                manifest
+            }
+        };
+        Ok(pack)
+    }
+
+    pub async fn call(&self, scope: Scope, tool: &str, arguments: &String, deadline: Duration) -> Result<Vec<Block>> {
+        let name = &self.config.name;
+        let broken = |error| Failure::new("pack-broken", format!("the pack {name} cannot be loaded: {error:#}"));
+        let linked = self.linked().await.map_err(broken)?;
+        let run = async {
+            let _turn = if scope.is_outermost() { self.turns.acquire().await.ok() } else { None };
+            let warmest = self.idle.lock().unwrap().pop();
+            let instance = match warmest {
+                Some(instance) => instance,
+                None => Instance::new(linked, &self.config).await?,
+            };
+            let (instance, result) = instance.call(scope, tool, arguments).await?;
+            let mut idle = self.idle.lock().unwrap();
+            idle.push(instance);
+            if idle.len() > MAX_IDLE_INSTANCES {
+                idle.remove(0);
+            }
+            result
+        };
+        timeout(deadline, run).await.unwrap_or_else(|_| {
+            let setting = format!("`deadline_seconds` of the pack {name} in plugins.toml");
+            Err(Failure::new("timeout", format!("{tool} was stopped after {} s ({setting})", deadline.as_secs())))
+        })
+    }
+
+    async fn describe(&self) -> anyhow::Result<String> {
+        let linked = self.linked().await?;
+        let describe = async { Instance::new(linked, &self.config).await?.describe(&self.config).await };
+        let Ok(json) = timeout(DESCRIBE_DEADLINE, describe).await else { bail!("it never described itself") };
+        Ok(json?)
+    }
+
+    async fn linked(&self) -> anyhow::Result<&Linked> {
+        let link = async || {
+            let component = match engine::cached(&self.source) {
+                Some(component) => component,
+                None => {
+                    let source = self.source.clone();
+                    tokio::task::spawn_blocking(move || engine::compile(&source)).await??
+                }
+            };
+            Linked::new(&component).map_err(engine::plain).context("it does not fit tabscope:pack@0.1")
+        };
+        self.linked.get_or_try_init(link).await
+    }
+}

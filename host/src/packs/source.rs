@@ -1,0 +1,79 @@
+//! Where a pack's component comes from, and its hash, which keys everything that is cached about it.
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::config::PackConfig;
+use crate::folders::{self, Shelf};
+
+/// Hashes of files by fingerprint, manifests by hash, and compiled code by hash and engine.
+pub const CACHE: Shelf = Shelf { name: "packs", keep: Duration::from_secs(90 * 24 * 3600) };
+
+pub struct Builtin {
+    name: &'static str,
+    hash: &'static str,
+    component: &'static [u8],
+    /// Embedded too, so that even the first start lists tools without compiling.
+    pub manifest: &'static str,
+}
+
+static BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
+
+#[derive(Clone)]
+pub enum Source {
+    Builtin(&'static Builtin),
+    File { path: PathBuf, hash: String },
+}
+
+impl Source {
+    pub fn find(config: &PackConfig) -> Result<Self> {
+        let Some(path) = config.path.clone() else {
+            let builtin = BUILTINS.iter().find(|builtin| builtin.name == config.name);
+            return builtin.map(Self::Builtin).context("it is not in this build of tabscope");
+        };
+        let unreadable = || format!("cannot read {}", path.display());
+        let metadata = fs::metadata(&path).with_context(unreadable)?;
+        ensure!(metadata.is_file(), "{} is not a file", path.display());
+        let note = format!("{}.hash", folders::fingerprint(&path, &metadata));
+        let hash = match CACHE.read(&note).filter(|hash| is_sha256(hash)) {
+            Some(hash) => hash,
+            None => {
+                let hash = folders::sha256(fs::read(&path).with_context(unreadable)?);
+                CACHE.write(&note, hash.as_bytes()).ok();
+                hash
+            }
+        };
+        Ok(Self::File { path, hash })
+    }
+
+    pub fn hash(&self) -> &str {
+        match self {
+            Self::Builtin(builtin) => builtin.hash,
+            Self::File { hash, .. } => hash,
+        }
+    }
+
+    pub fn component(&self) -> Result<Cow<'static, [u8]>> {
+        let (path, hash) = match self {
+            Self::Builtin(builtin) => return Ok(builtin.component.into()),
+            Self::File { path, hash } => (path, hash),
+        };
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let path = path.display();
+        ensure!(folders::sha256(&bytes) == *hash, "{path} has changed since tabscope started");
+        ensure!(bytes.starts_with(b"\0asm"), "{path} is not WebAssembly");
+        ensure!(
+            !bytes.starts_with(b"\0asm\x01\0\0\0"),
+            "{path} is a module, not a component: use `tabscope pack build`"
+        );
+        Ok(bytes.into())
+    }
+}
+
+fn is_sha256(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
