@@ -51,7 +51,7 @@ pub struct Facts<'a> {
     pub display: Option<Display>,
     /// Whether its `visibility` is `visible`. Descendants inherit it.
     pub visible: Option<bool>,
-    /// The live value of a field.
+    /// The live value of a field; or a text as `text-transform` shows it.
     pub value: Option<Cow<'a, str>>,
     /// Whether a checkbox or radio button is checked now.
     pub checked: Option<bool>,
@@ -193,6 +193,11 @@ impl<'a> Dom<'a> {
     /// A text node's content. Empty for other nodes.
     pub fn content(&self, node: NodeId) -> &str {
         self.data(node, Kind::Text)
+    }
+
+    /// A text node's content as it is shown.
+    pub fn shown(&self, node: NodeId) -> &str {
+        self.facts(node).value.as_deref().filter(|_| self.kind(node) == Kind::Text).unwrap_or(self.content(node))
     }
 
     /// An element's attributes.

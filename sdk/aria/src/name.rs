@@ -30,6 +30,13 @@ impl Page<'_> {
         let route = Route { hidden: self.is_hidden(node), ..Route::default() };
         collapse(&Naming { page: self, subject: node, visited: Vec::new() }.text(node, route).0)
     }
+
+    /// What a field shows while it is empty.
+    pub fn placeholder(&self, node: NodeId) -> Option<String> {
+        ["placeholder", "aria-placeholder"]
+            .into_iter()
+            .find_map(|name| filled(collapse(self.dom().attribute(node, name)?)))
+    }
 }
 
 fn filled(text: String) -> Option<String> {
@@ -42,13 +49,18 @@ impl Naming<'_, '_> {
         let (page, dom) = (self.page, self.page.dom());
         let hidden = route.depth > 0 && !route.hidden && page.is_hidden(node);
         if dom.kind(node) == Kind::Text {
-            return (if hidden { "" } else { dom.content(node) }.to_owned(), false);
+            return (if hidden { "" } else { dom.shown(node) }.to_owned(), false);
         }
         if route.depth > MAX_DEPTH || matches!(dom.tag(node), "script" | "style" | "noscript" | "template") {
             return Default::default();
         }
         if hidden {
-            // Below `visibility: hidden`, something may be visible again.
+            // Below `visibility: hidden`, something may be visible again. Chrome reads the bare text in such a slot.
+            let is_slot = dom.tag(node) == "slot"
+                && !page.is_visible(node)
+                && dom.parent(node).is_some_and(|up| !page.is_hidden(up));
+            let route =
+                Route { hidden: is_slot && dom.children(node).all(|child| dom.kind(child) == Kind::Text), ..route };
             return (if page.is_rendered(node) { self.content(node, route) } else { String::new() }, false);
         }
         let role = page.role(node);
@@ -57,7 +69,8 @@ impl Naming<'_, '_> {
         }
         let takes_content = match route.depth {
             0 => is_named_by_content(role),
-            _ => route.referenced || !keeps_its_content(role) || dom.tag(node) == "details",
+            _ if route.referenced || dom.tag(node) == "details" => true,
+            _ => !keeps_its_content(role) && !matches!(dom.tag(node), "footer" | "header"),
         };
         let content = if takes_content { self.content(node, route) } else { String::new() };
         if !content.trim().is_empty() {
@@ -65,8 +78,8 @@ impl Naming<'_, '_> {
         }
         let titled = route.depth == 0 || route.referenced || !matches!(role, "generic" | "none");
         let title = self.attribute(node, "title").filter(|_| titled);
-        let hint = || self.attribute(node, "placeholder").or_else(|| self.attribute(node, "aria-placeholder"));
-        match title.or_else(|| if is_control(role) { hint() } else { None }) {
+        // A label keeps the placeholder out of the name even when it says nothing.
+        match title.or_else(|| page.placeholder(node).filter(|_| is_control(role) && page.labels(node).is_empty())) {
             Some(last_resort) => (last_resort, true),
             None => (content, dom.tag(node) == "br"),
         }
@@ -96,7 +109,7 @@ impl Naming<'_, '_> {
         let (page, dom) = (self.page, self.page.dom());
         let labels = page.labels(node).iter().copied().take(MAX_NODES);
         let labels: Vec<_> = labels
-            .filter(|&label| (route.hidden || page.is_visible(label)) && !self.visited.contains(&label))
+            .filter(|&label| (route.hidden || !page.is_hidden(label)) && !self.visited.contains(&label))
             .collect();
         if let Some(text) = self.joined(&labels, route) {
             return Some(text);

@@ -36,6 +36,9 @@ impl Node {
         if !self.value.is_empty() {
             line.extend([" = ", &quote(&clip(&self.value))]);
         }
+        if !self.hint.is_empty() {
+            line.extend([" (placeholder ", &quote(&clip(&self.hint)), ")"]);
+        }
         line
     }
 }

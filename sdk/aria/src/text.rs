@@ -49,7 +49,7 @@ impl Page<'_> {
                 Step::Enter(_) if !self.is_rendered(at) || matches!(dom.tag(at), "textarea" | "select") => {
                     walk.pass(at);
                 }
-                Step::Enter(_) if self.is_visible(at) => text.push_str(dom.content(at)),
+                Step::Enter(_) if self.is_visible(at) => text.push_str(dom.shown(at)),
                 _ => {}
             }
         }

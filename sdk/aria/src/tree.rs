@@ -16,6 +16,8 @@ pub struct Node {
     pub name: String,
     /// What a field holds, or where a link without a name leads.
     pub value: String,
+    /// The placeholder of a field that has no name.
+    pub hint: String,
     /// Its states.
     pub states: States,
     /// Whether a person can operate it.
@@ -169,6 +171,7 @@ impl Outliner<'_, '_> {
             depth: 0,
             role: if clickable && is_wrapper(role) { "clickable" } else { role }.into(),
             value: page.value(source).or_else(target).unwrap_or_default(),
+            hint: page.placeholder(source).filter(|_| name.is_empty()).unwrap_or_default(),
             name,
             states: page.states(source),
             control: (is_control(role) || clickable || operable_cell) && !page.is_in_dropdown(source),
@@ -192,7 +195,7 @@ impl Outliner<'_, '_> {
 
     fn add_text(&mut self, source: NodeId) {
         let dom = self.page.dom();
-        let text = dom.content(source);
+        let text = dom.shown(source);
         if !text.trim().is_empty() {
             let starts_row = self.open.last().is_some_and(|open| open.index + 1 == self.nodes.len());
             let cells = std::mem::take(&mut self.run.cells);

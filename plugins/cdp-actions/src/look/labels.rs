@@ -53,7 +53,8 @@ pub fn near(tab: &Tab, label: &str) -> Result<Vec<Labelled>> {
 fn choose(tab: &Tab, pick: impl Fn(&Page) -> Vec<NodeId>) -> Result<Vec<Labelled>> {
     let snapshot = Snapshot::take(tab)?;
     let view = View::new(&snapshot, false)?;
-    let picked = pick(&view.page);
+    let mut picked = pick(&view.page);
+    picked.dedup();
     if picked.is_empty() {
         return Ok(Vec::new());
     }
@@ -66,8 +67,10 @@ fn is_operable(page: &Page, node: NodeId) -> bool {
     is_control(page.role(node)) && page.is_visible(node) && !page.is_in_dropdown(node)
 }
 
+/// Each control with its name, and again with its placeholder.
 fn controls(page: &Page) -> impl Iterator<Item = (NodeId, String)> {
-    page.dom().subtree(Dom::ROOT).filter(|&node| is_operable(page, node)).map(|node| (node, page.name(node)))
+    let operable = page.dom().subtree(Dom::ROOT).filter(|&node| is_operable(page, node));
+    operable.flat_map(|node| [page.name(node)].into_iter().chain(page.placeholder(node)).map(move |name| (node, name)))
 }
 
 /// A label without its case, its spaces, and the marks that forms put after it.
@@ -100,7 +103,7 @@ fn with_text(page: &Page, wanted: &str) -> Vec<NodeId> {
         }
     }
     let length = wanted.chars().count();
-    let mut found: Vec<_> = order
+    order
         .into_iter()
         .filter(|&node| {
             let count = letters[node.index()];
@@ -111,7 +114,5 @@ fn with_text(page: &Page, wanted: &str) -> Vec<NodeId> {
         .map(|node| {
             [node].into_iter().chain(dom.ancestors(node)).take(8).find(|&up| is_operable(page, up)).unwrap_or(node)
         })
-        .collect();
-    found.dedup();
-    found
+        .collect()
 }

@@ -1,5 +1,5 @@
 /** How the page stands. */
-function status() {
+function pageState() {
   return {
     title: document.title,
     state: [

@@ -51,7 +51,7 @@ pub fn emulate(tab: &Tab, args: Emulate) -> Result<Reply> {
     let given = [
         ("device", args.device.map(|device| device.as_str().to_owned())),
         ("color_scheme", args.color_scheme.map(|scheme| scheme.as_str().to_owned())),
-        ("locale", args.locale.map(|locale| locale.replace('_', "-"))),
+        ("locale", args.locale),
         ("timezone", args.timezone),
         ("location", args.location),
         ("network", args.network.map(|name| name.to_lowercase().replace(' ', "-"))),
@@ -60,7 +60,7 @@ pub fn emulate(tab: &Tab, args: Emulate) -> Result<Reply> {
     for (name, value) in given {
         match value.as_deref().map(str::trim) {
             Some(OFF | "") => drop(settings.remove(name)),
-            Some(value) => drop(settings.insert(name.to_owned(), value.to_owned())),
+            Some(value) => drop(settings.insert(name.to_owned(), canonical(tab, name, value)?)),
             None => {}
         }
     }
@@ -88,6 +88,20 @@ fn describe(settings: &Settings) -> Vec<String> {
     settings.iter().map(|(name, value)| format!("{name} {value}")).collect()
 }
 
+fn canonical(tab: &Tab, setting: &str, value: &str) -> Result<String> {
+    let form = match setting {
+        "locale" => "a locale such as de-DE",
+        "timezone" => "a time zone such as Asia/Tokyo",
+        _ => return Ok(value.to_owned()),
+    };
+    let known: Option<String> = tab.main_frame().call_isolated(include_str!("canonical.js"), (setting, value))?;
+    known.ok_or_else(|| refusal(value, form))
+}
+
+fn refusal(value: &str, form: &str) -> Error {
+    Error::invalid(format!("{} is not {form}", quoted(value, 60)))
+}
+
 fn device_of(settings: &Settings) -> Device {
     settings.get("device").and_then(|name| tabscope_sdk::Arg::read(name.as_str().into())).unwrap_or(Device::None)
 }
@@ -96,11 +110,11 @@ fn device_of(settings: &Settings) -> Device {
 fn apply(tab: &Tab, settings: &Settings) -> Result<()> {
     let get = |name: &str| settings.get(name).map(String::as_str);
     let text = |name: &str| get(name).unwrap_or_default();
-    let refuse = |name: &str, form: &str| Error::invalid(format!("{} is not {form}", quoted(text(name), 60)));
-    let network = connection(get("network")).ok_or_else(|| refuse("network", "offline, 3g, slow-4g or 4g"))?;
+
+    let network = connection(get("network")).ok_or_else(|| refusal(text("network"), "offline, 3g, slow-4g or 4g"))?;
     let place = match get("location") {
         Some(place) => {
-            coordinates(place).ok_or_else(|| refuse("location", "a latitude and longitude such as 35.68,139.69"))?
+            coordinates(place).ok_or_else(|| refusal(place, "a latitude and longitude such as 35.68,139.69"))?
         }
         None => json!({}),
     };
@@ -129,14 +143,7 @@ fn apply(tab: &Tab, settings: &Settings) -> Result<()> {
         let batch = commands.iter().map(|(method, params)| frame.command(method, params.clone())).collect();
         let answers = tab.send_all(batch, (!is_main).then_some(1000));
         if is_main {
-            let answers = answers?;
-            let is_refused = |at: usize| answers[at].check().is_err_and(|error| error.message.contains("Invalid"));
-            if is_refused(0) {
-                return Err(refuse("timezone", "a time zone such as Asia/Tokyo"));
-            } else if is_refused(1) {
-                return Err(refuse("locale", "a locale such as de-DE"));
-            }
-            answers.iter().try_for_each(|answer| answer.check())?;
+            answers?.iter().try_for_each(|answer| answer.check())?;
         }
     }
     Ok(())
@@ -150,8 +157,7 @@ fn coordinates(place: &str) -> Option<Value> {
 
 /// Checks the settings against what the page sees, and gives what the caller should also know.
 fn read_back(tab: &Tab, settings: &Settings, new_device: Option<Device>) -> Result<String> {
-    let arguments = (settings.get("locale"), settings.get("timezone"));
-    let seen: Value = tab.main_frame().call_isolated(include_str!("emulate.js"), arguments)?;
+    let seen: Value = tab.main_frame().call_isolated(include_str!("emulate.js"), ())?;
     let new_screen = new_device.and_then(Device::screen).map(|screen| screen.to_string());
     let expected = ["color_scheme", "locale", "timezone"].map(|name| (name, settings.get(name)));
     for (name, value) in expected.into_iter().chain([("device", new_screen.as_ref())]) {

@@ -53,6 +53,7 @@ impl Requests {
         let found = tab.events(0, &EVENTS, 0)?;
         let mut list: Vec<Request> = Vec::new();
         let mut latest: HashMap<String, usize> = HashMap::new();
+        let mut hits = Vec::new();
         for mut event in found.events {
             let id = str_of(&event.params["requestId"]).to_owned();
             match (event.method.as_str(), latest.get(&id).map(|&at| &mut list[at])) {
@@ -75,14 +76,17 @@ impl Requests {
                 ("Network.loadingFinished" | "Network.loadingFailed", Some(request)) => {
                     (request.frame, request.end) = (event.frame, event.params);
                 }
-                ("Tabscope.mockHit", _) => {
-                    let mocked = list
-                        .iter_mut()
-                        .rev()
-                        .find(|request| !request.is_mocked && event.params["url"] == request.url());
-                    mocked.into_iter().for_each(|request| request.is_mocked = true);
-                }
+                ("Tabscope.mockHit", _) => hits.push(event),
                 _ => {}
+            }
+        }
+        // A rule may answer a request before the page has told of it.
+        for hit in hits {
+            let after = list.partition_point(|request| request.sent.mark < hit.mark);
+            let mut outwards = (0..list.len()).flat_map(|step| [after.wrapping_sub(step + 1), after + step]);
+            let is_it = |request: &Request| !request.is_mocked && hit.params["url"] == request.url();
+            if let Some(at) = outwards.find(|&at| list.get(at).is_some_and(is_it)) {
+                list[at].is_mocked = true;
             }
         }
 

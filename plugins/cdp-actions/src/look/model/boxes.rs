@@ -1,6 +1,6 @@
 //! The layout of a captured document.
 
-use super::snapshot::{Captured, Document, Style};
+use super::snapshot::{Captured, Document, StringIndex, Style};
 
 /// A document's boxes, by node.
 pub struct Boxes<'c, 'a> {
@@ -31,6 +31,13 @@ impl<'c, 'a> Boxes<'c, 'a> {
 
     pub fn style(&self, node: usize, style: Style) -> Option<&str> {
         Some(self.captured.str(*self.document.layout.styles[self.first[node]?].get(style as usize)?))
+    }
+
+    /// A text as it is laid out, if that is in another case than it was written in.
+    pub fn transformed(&self, node: usize) -> Option<StringIndex> {
+        let (shown, written) = (self.document.layout.text[self.first[node]?], self.document.nodes.node_value[node]);
+        let upper = |text| self.captured.str(text).to_uppercase();
+        (shown != written && upper(shown) == upper(written)).then_some(shown)
     }
 
     pub fn texts(&self, node: usize) -> impl Iterator<Item = &str> {

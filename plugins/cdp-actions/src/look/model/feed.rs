@@ -129,6 +129,8 @@ impl<'a> Feed<'a> {
             match (nodes.node_type[index], captured.str(nodes.node_name[index])) {
                 (TEXT, _) => {
                     let text = self.dom.add_text(parent.id, captured.text(nodes.node_value[index]));
+                    let transformed = boxes.transformed(index).map(|shown| captured.text(shown));
+                    self.dom.facts_mut(text).value = transformed;
                     // A space at the end of a line has no box, and still parts words.
                     if unrendered && !self.dom.content(text).trim().is_empty() {
                         self.dom.facts_mut(text).display = Some(Display::None);

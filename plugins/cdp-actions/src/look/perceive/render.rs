@@ -70,7 +70,8 @@ impl Renderer<'_, '_> {
             text.push(None, &format!("… {}", counted(lines.len() - end, "more line")));
             Some(Next::again().with("offset", end))
         } else {
-            let unfold = |number| Next::again().with("scope", format!("@{number}")).with("offset", Value::Null);
+            let anew = Next::again().with("offset", Value::Null).with("depth", Value::Null);
+            let unfold = |number| anew.with("scope", format!("@{number}"));
             first_fold.map(|number| unfold(number).note("what is folded; or find a row with search"))
         };
         let reply = Reply::text(text.finish());
