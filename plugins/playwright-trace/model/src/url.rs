@@ -1,0 +1,90 @@
+//! The parts of the absolute, already normalised URLs that a browser records.
+
+/// `https://host:port`, or nothing for a relative URL.
+pub fn origin(url: &str) -> &str {
+    let Some(scheme) = url.find("://").filter(|end| !url[..*end].contains(['/', '?'])) else { return "" };
+    &url[..url[scheme + 3..].find(['/', '?', '#']).map_or(url.len(), |end| scheme + 3 + end)]
+}
+
+/// The host's name, without user and port.
+pub fn host(url: &str) -> &str {
+    let authority = origin(url).rsplit(['/', '@']).next().unwrap_or_default();
+    authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(authority, |(host, _)| host)
+}
+
+/// All that follows the origin.
+pub fn target(url: &str) -> &str {
+    &url[origin(url).len()..]
+}
+
+/// The path, without query and fragment.
+pub fn path(url: &str) -> &str {
+    target(url).split(['?', '#']).next().unwrap_or_default()
+}
+
+/// The last part of a path of any system.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Resolves a reference against a base, without its fragment.
+pub fn join(base: &str, reference: &str) -> String {
+    let reference = reference.trim().split('#').next().unwrap_or_default().replace(' ', "%20");
+    if !origin(&reference).is_empty() {
+        return reference;
+    }
+    if reference.starts_with("//") {
+        return format!("{}:{reference}", base.split(':').next().unwrap_or_default());
+    }
+    let (relative, query) = reference.split_at(reference.find('?').unwrap_or(reference.len()));
+    let mut parts: Vec<_> =
+        if relative.starts_with('/') { Vec::new() } else { path(base).split('/').skip(1).collect() };
+    parts.pop();
+    for part in relative.trim_start_matches('/').split('/') {
+        match part {
+            "." => {}
+            ".." => drop(parts.pop()),
+            part => parts.push(part),
+        }
+    }
+    format!("{}/{}{query}", origin(base), parts.join("/"))
+}
+
+/// Decodes `%41` escapes.
+pub fn decode(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
+            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts() {
+        let url = "https://me:pw@shop.test:8443/a/b.css?v=1#top";
+        assert_eq!((host(url), path(url), target(url)), ("shop.test", "/a/b.css", "/a/b.css?v=1#top"));
+        assert_eq!(origin("/go?to=https://other.test"), "");
+        assert_eq!(decode("a%20%E2%82%AC%zz"), "a €%zz");
+    }
+
+    #[test]
+    fn references() {
+        let base = "https://shop.test/a/b/page?x=1";
+        for (reference, expected) in [
+            ("c.css", "https://shop.test/a/b/c.css"),
+            ("../c.css?v=../2", "https://shop.test/a/c.css?v=../2"),
+            ("/c.css#x", "https://shop.test/c.css"),
+            ("//cdn.test/c.css", "https://cdn.test/c.css"),
+        ] {
+            assert_eq!(join(base, reference), expected);
+        }
+    }
+}

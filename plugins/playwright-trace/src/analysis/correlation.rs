@@ -1,0 +1,125 @@
+//! Which response was followed by which change of the page.
+
+use std::collections::BTreeMap;
+
+use tabscope_aria::{Change, Node, Tree, diff};
+use trace_model::{Request, Result, Trace};
+
+use super::requests::carries_data;
+
+/// How long after a response a page may take to show it.
+const RENDER_MS: f64 = 100.0;
+const KEPT_CHANGES: usize = 10;
+
+pub struct Correlation {
+    /// The snapshot that first shows the change.
+    pub snapshot: usize,
+    /// The request most likely to have caused it.
+    pub request: usize,
+    /// How many others ended between the same two snapshots.
+    pub other_requests: usize,
+    /// The first few changes.
+    pub changes: Delta,
+    pub total_changes: usize,
+}
+
+/// What changed between two outlines. Nodes are compared whole, before any text is clipped.
+#[derive(Default)]
+pub struct Delta {
+    pub added: Vec<Node>,
+    pub removed: Vec<Node>,
+    pub unchanged: usize,
+}
+
+impl Delta {
+    pub fn between(before: &Tree, after: &Tree) -> Self {
+        let [old, new]: [Vec<_>; 2] = [before, after]
+            .map(|tree| tree.nodes.iter().map(|node| (&node.role, &node.name, &node.value, &node.states)).collect());
+        let mut delta = Self::default();
+        for change in diff(&old, &new) {
+            match change {
+                Change::Added(at) => delta.added.push(after.nodes[at].clone()),
+                Change::Removed(at) => delta.removed.push(before.nodes[at].clone()),
+            }
+        }
+        delta.unchanged = after.nodes.len() - delta.added.len();
+        delta
+    }
+
+    pub fn len(&self) -> usize {
+        self.added.len() + self.removed.len()
+    }
+}
+
+/// In order of time.
+pub fn correlate(trace: &Trace) -> Result<Vec<Correlation>> {
+    let snapshots = trace.snapshots.list();
+    let mut by_page: BTreeMap<&str, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
+    for (index, snapshot) in trace.snapshots.main_frames() {
+        by_page.entry(&snapshot.page).or_default().0.push(index);
+    }
+    for (index, request) in trace.requests.iter().enumerate().filter(|(_, it)| carries_data(it) && it.end.is_some()) {
+        if let Some((_, requests)) = request.page.as_deref().and_then(|page| by_page.get_mut(page)) {
+            requests.push(index);
+        }
+    }
+    let mut correlations = Vec::new();
+    for (series, requests) in by_page.into_values() {
+        correlate_page(trace, &series, requests, &mut correlations)?;
+    }
+    correlations.sort_by(|one, other| snapshots[one.snapshot].time.total_cmp(&snapshots[other.snapshot].time));
+    Ok(correlations)
+}
+
+/// The earliest that a page can have had a response. The recorded end lags behind it.
+fn arrival(request: &Request) -> f64 {
+    request.start + request.queued + request.wait
+}
+
+fn correlate_page(
+    trace: &Trace,
+    series: &[usize],
+    mut waiting: Vec<usize>,
+    found: &mut Vec<Correlation>,
+) -> Result<()> {
+    let (snapshots, requests) = (trace.snapshots.list(), &trace.requests);
+    waiting.sort_by(|one, other| arrival(&requests[*other]).total_cmp(&arrival(&requests[*one])));
+    let mut arrived: Vec<usize> = Vec::new();
+    let mut latest: Option<(usize, Tree)> = None;
+    for pair in series.windows(2) {
+        let (earlier, later) = (pair[0], pair[1]);
+        while let Some(request) = waiting.pop_if(|next| arrival(&requests[*next]) <= snapshots[later].time) {
+            arrived.push(request);
+        }
+        // A dropped request has no recorded end, so it waits for the page's next change.
+        let is_fresh = |request: &Request| {
+            request.status <= 0 || request.end.is_some_and(|end| end + RENDER_MS >= snapshots[earlier].time)
+        };
+        arrived.retain(|at| is_fresh(&requests[*at]));
+        let Some(&request) = arrived.iter().max_by_key(|at| requests[**at].failed()) else { continue };
+
+        let before = match latest.take() {
+            Some((index, outline)) if index == earlier => outline,
+            _ => trace.outline(earlier)?,
+        };
+        let after = trace.outline(later)?;
+        let mut changes = Delta::between(&before, &after);
+        latest = Some((later, after));
+        let total_changes = changes.len();
+        if total_changes > 0 {
+            changes.added.truncate(KEPT_CHANGES - changes.removed.len().min(KEPT_CHANGES / 3));
+            changes.removed.truncate(KEPT_CHANGES - changes.added.len());
+            changes.added.shrink_to_fit();
+            changes.removed.shrink_to_fit();
+            found.push(Correlation {
+                snapshot: later,
+                request,
+                other_requests: arrived.len() - 1,
+                changes,
+                total_changes,
+            });
+            arrived.clear();
+        }
+    }
+    Ok(())
+}
