@@ -1,26 +1,47 @@
-//! Lists the built-in packs with their hashes, so that starting up need not hash them.
+//! Lists what the binary embeds: the built-in packs, with their hashes so that no start need compute them,
+//! and the demo's files.
 
-use std::fmt::Write;
 use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use sha2::{Digest, Sha256};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=host/builtin");
+    println!("cargo::rerun-if-changed=host/demo");
+    let (host, out) = (Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("host"), env::var("OUT_DIR")?);
+    fs::write(Path::new(&out).join("builtin.rs"), format!("&[{}]", builtins(&host.join("builtin"))?))?;
+    fs::write(Path::new(&out).join("demo.rs"), format!("&[{}]", files(&host.join("demo"), "")?))?;
+    Ok(())
+}
+
+fn builtins(folder: &Path) -> io::Result<String> {
     let mut list = String::new();
-    for entry in fs::read_dir(Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("host/builtin"))? {
+    for entry in fs::read_dir(folder)? {
         let component = entry?.path();
         if component.extension().is_some_and(|extension| extension == "wasm") {
             let name = component.file_stem().unwrap_or_default();
             let hash = Sha256::digest(fs::read(&component)?);
             let manifest = component.with_extension("json");
-            writeln!(
-                list,
+            list += &format!(
                 r#"Builtin {{ name: {name:?}, hash: "{hash:x}",
                     component: include_bytes!({component:?}), manifest: include_str!({manifest:?}) }},"#
-            )?;
+            );
         }
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("builtin.rs"), format!("&[{list}]"))?)
+    Ok(list)
+}
+
+fn files(folder: &Path, prefix: &str) -> io::Result<String> {
+    let mut list = String::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().display()));
+        list += &if path.is_dir() {
+            files(&path, &format!("{name}/"))?
+        } else {
+            format!("({name:?}, include_bytes!({path:?})),")
+        };
+    }
+    Ok(list)
 }

@@ -4,6 +4,7 @@ mod browser;
 mod capabilities;
 mod cli;
 mod config;
+mod demo;
 mod dispatch;
 mod failure;
 mod folders;
@@ -11,6 +12,8 @@ mod mask;
 mod mcp;
 mod nearest;
 mod packs;
+#[cfg(test)]
+mod seeded;
 #[allow(dead_code, reason = "some shapes are only for packs")]
 #[path = "../../wit/shapes/mod.rs"]
 mod shapes;

@@ -11,12 +11,12 @@ use std::sync::Arc;
 use clap::{Arg, ArgMatches, Command, value_parser};
 
 use self::options::Options;
-use self::print::{Printer, say};
+pub use self::print::{Printer, say};
 use crate::config::{Config, PackConfig};
 use crate::dispatch::{Arguments, Host, Invocation, Session};
 use crate::failure::{Failure, Result};
 use crate::packs::{self, Pack};
-use crate::{mcp, words};
+use crate::{demo, mcp, words};
 
 pub fn run(words: Vec<String>) -> ExitCode {
     let (options, words) = Options::take_from(words);
@@ -58,6 +58,7 @@ fn own_commands() -> Command {
         .arg(path("FILE", "The component"));
     Command::new("tabscope").no_binary_name(true).bin_name("tabscope").disable_help_subcommand(true).subcommands([
         Command::new("serve").about("Serve the tools over MCP, on standard input and output").args(options::for_help()),
+        Command::new("demo").about("Explain a failed test, then click in a React app and profile it"),
         Command::new("skill").about("Print the agent skill that teaches the tools").args(options::for_help()),
         Command::new("pack").about("Build and check packs").subcommand_required(true).subcommands([build, describe]),
     ])
@@ -68,6 +69,7 @@ async fn own_command(options: &Options, matches: &ArgMatches) -> Result<ExitCode
     let path = |matches: &ArgMatches, name| matches.get_one::<PathBuf>(name).cloned().unwrap_or_default();
     match matches.subcommand().map(|(name, inner)| (name, inner.subcommand())) {
         Some(("serve", _)) => mcp::serve(start(options).await?).await.map(|()| ExitCode::SUCCESS).map_err(failed),
+        Some(("demo", _)) => demo::run(Config::load(&options.flags)?, &options.session()).await,
         Some(("skill", _)) => Ok(say(&help::skill(&start(options).await?.catalog))),
         Some(("pack", Some(("build", matches)))) => {
             Ok(say(&packs::build::build(&path(matches, "DIR")).map_err(failed)?.display().to_string()))
@@ -95,8 +97,10 @@ async fn tool_command(host: &Arc<Host>, session: &Session, words: &[String]) -> 
     };
     let (bar, progress) = print::progress_bar().unzip();
     let answer = tokio::select! {
-        answer = host.answer(session, &asked, progress) => answer,
+        // The signal's handler must be in place before the call begins.
+        biased;
         Ok(()) = tokio::signal::ctrl_c() => Err(host.refuse(session, &asked, Failure::new("cancelled", "interrupted"))),
+        answer = host.answer(session, &asked, progress) => answer,
     };
     bar.inspect(|bar| bar.finish_and_clear());
     match answer.map(|done| printer.done(done, host, &asked.tool)) {

@@ -9,6 +9,8 @@ use super::{LABEL_START, MASKED, Span, marker_length};
 const DISTINCTIVE_BYTES: usize = 8;
 /// A shorter value is masked only where it is all of a quoted text or of a parameter.
 const WORD_BYTES: usize = 4;
+/// This much of a long value's start counts as the value, which also bounds what a near miss can cost.
+const CONVINCING_BYTES: usize = 128;
 
 #[derive(Default)]
 pub struct Known {
@@ -70,9 +72,10 @@ impl Known {
             if let Some((span, value)) =
                 matches.into_iter().find(|(span, value)| stands_apart(bytes, span, value.text.len()))
             {
+                // Values may overlap, so the search goes on inside a match.
+                at = at.max(span.end.saturating_sub(CONVINCING_BYTES));
                 edits.push((span, &value.replacement));
             }
-            // Values may overlap, so the search goes on inside a match.
             at += 1;
         }
     }
@@ -109,7 +112,10 @@ fn match_length(text: &str, secret: &str) -> Option<usize> {
     for each in secret.chars() {
         let rest = &text[at..];
         let plain = rest.starts_with(each).then(|| each.len_utf8());
-        at += if each.is_ascii_alphanumeric() { plain } else { escape_length(rest, each).or(plain) }?;
+        match if each.is_ascii_alphanumeric() { plain } else { escape_length(rest, each).or(plain) } {
+            Some(length) => at += length,
+            None => return (at >= CONVINCING_BYTES).then_some(at),
+        }
     }
     Some(at)
 }

@@ -68,8 +68,8 @@ fn is_token_byte(byte: u8) -> bool {
 /// Parts of base64 joined by dots, the first being JSON. One that was cut short still counts.
 fn jwt(text: &str, start: usize) -> Option<Span> {
     let header_end = text[start..].starts_with("eyJ").then(|| run_end(text, start, is_token_byte))?;
-    let end = dotted_end(text, start);
-    (header_end - start >= 8 && end > header_end + 2).then_some(start..end)
+    let end = (header_end - start >= 8).then(|| dotted_end(text, start))?;
+    (end > header_end + 2).then_some(start..end)
 }
 
 fn prefixed(text: &str, start: usize) -> Option<Span> {
@@ -82,7 +82,7 @@ fn prefixed(text: &str, start: usize) -> Option<Span> {
     let body = &text[body_start..end];
     // Class names such as `sk-fading-circle-with-3-dots` are made of short words.
     let has_long_word = body.split(['-', '_']).any(|word| word.len() >= (*least).min(16));
-    (body.len() >= *least && has_long_word).then_some(start..end)
+    (body.len() >= *least && has_long_word || body.len() > 100).then_some(start..end)
 }
 
 fn dotted_end(text: &str, start: usize) -> usize {

@@ -12,7 +12,7 @@ use crate::shapes::manifest::Tool;
 
 /// The command for a call: with positionals where they read back the same, else with flags only.
 pub fn spell(tool: &Tool, arguments: &Arguments) -> Vec<String> {
-    let by_position = |name: &&String| arguments.get(*name).is_some_and(|value| !as_word(value).starts_with("--"));
+    let by_position = |name: &&String| arguments.get(*name).is_some_and(|value| !as_word(value).starts_with('-'));
     let positionals: Vec<_> = tool.positionals.iter().filter(by_position).collect();
     let mut words: Vec<_> = positionals.iter().map(|name| as_word(&arguments[*name])).collect();
     words.extend(flags(arguments.iter().filter(|(name, _)| !positionals.contains(name))));
