@@ -98,7 +98,7 @@ macro_rules! pack {
         tools = [$($tool:path),* $(,)?]
         $(, $field:ident = $value:expr)* $(,)?
     ) => {
-        #[allow(unsafe_code)]
+        #[allow(unsafe_code, clippy::needless_update)]
         mod tabscope_exports {
             use super::*;
             use $crate::bindings::{Failure, Guest, Reply};

@@ -33,9 +33,9 @@ impl Reply {
         self.and(media_type, bytes)
     }
 
-    /// Adds all that another reply shows: its text and its pictures.
-    pub fn and_shown(mut self, other: Reply) -> Self {
-        self.0.extend(other.0.into_iter().filter(|block| ![DATA, NEXT].contains(&block.media_type.as_str())));
+    /// Adds the pictures of another reply.
+    pub fn and_pictures(mut self, other: Reply) -> Self {
+        self.0.extend(other.0.into_iter().filter(|block| block.media_type.starts_with("image/")));
         self
     }
 

@@ -1,0 +1,164 @@
+//! Decides whether the page reacted to a gesture, and writes the receipt.
+
+use tabscope_sdk::prelude::*;
+use tabscope_sdk::runtime;
+
+use super::aftermath::{Aftermath, Sign, request};
+use super::described::{address, brief};
+use super::on;
+use super::watch::{self, What};
+
+/// How soon a page's reaction begins: if its handlers asked to be called back, and if they did not.
+const WINDOW_MS: [f64; 2] = [1200.0, 300.0];
+/// How long a late change must stay unrepeated to count as a reaction, in the same two cases. The
+/// longer outlasts a clock that ticks each second.
+const UNREPEATED_MS: [f64; 2] = [350.0, 1100.0];
+/// Changes this close together are one reaction, such as a list that renders in two steps.
+const BURST_MS: f64 = 120.0;
+const SHOWN: usize = 3;
+
+/// What an action did, in words.
+#[derive(Default)]
+pub struct Effects {
+    pub words: Vec<String>,
+    /// The call that shows the result, if there is more to see than the words tell.
+    pub next: Option<Next>,
+}
+
+impl Aftermath<'_> {
+    /// Waits for the page's handlers to finish, and says whether the gesture reached the page at all.
+    pub fn await_handlers(&mut self, frame: &Frame) -> Result<bool> {
+        let is_over = |seen: &Self| seen.ending.is_some() || seen.miss.is_some() || seen.has_left();
+        if !self.until(250, is_over)? {
+            // The last event can go to another frame, or be swallowed.
+            watch::tell(frame, "end");
+            self.until(250, is_over)?;
+        }
+        Ok(self.begun.is_some() || self.has_left())
+    }
+
+    /// What is known to have followed from the action, once navigations and new tabs have arrived.
+    pub fn effects(&mut self, done: &str) -> Result<Effects> {
+        if self.ending.as_ref().is_some_and(|ending| ending.may_navigate) {
+            self.until(500, |seen| seen.has_left() || seen.has_dialog() || seen.has_new_address())?;
+        }
+        self.check_unhindered(done)?;
+        if let Some((field, why)) = self.ending.as_ref().and_then(|ending| ending.invalid.as_ref()) {
+            let message = format!("{done}, but the form was not sent: {field} is invalid: {}", brief(why));
+            return Err(Error::new("form-invalid", message).next(on(self.tab, "perceive")));
+        }
+
+        let mut effects = Effects::default();
+        effects.words.extend(self.dialog_words());
+        if let Some(popup) = self.await_popup(done)? {
+            effects.words.push(popup);
+            effects.next = Some(
+                self.opened_tab.as_ref().map_or("list".into(), |id| Next::tool("perceive").with("target", id.as_str())),
+            );
+        }
+        let page = self.await_page(done)?;
+        effects.words.extend(self.download.as_ref().map(|name| format!("began to download {}", brief(name))));
+        if let Some(page) = page {
+            effects.words.push(if page == "loaded" { "loaded a new page".into() } else { page });
+            effects.next = Some(on(self.tab, "perceive"));
+            return Ok(effects);
+        }
+
+        self.changes.sort_by_key(|change| change.what);
+        let is_telling = |what: What| what < What::Focus || self.changes[0].what >= What::Focus;
+        let mut changes: Vec<_> = self
+            .changes
+            .iter()
+            .filter(|change| is_telling(change.what))
+            .take(SHOWN)
+            .map(|change| change.words())
+            .collect();
+        changes.dedup();
+        effects.words.extend(changes.into_iter().chain(self.deeds.iter().take(SHOWN).cloned()));
+        if !self.deeds.is_empty() || self.changes.iter().any(|change| change.what != What::State) {
+            effects.next.get_or_insert_with(|| since_action(self.tab));
+        }
+        Ok(effects)
+    }
+
+    fn has_new_address(&self) -> bool {
+        self.signs.contains_key("address") || self.deeds.iter().any(|deed| deed.contains("address"))
+    }
+
+    /// As [`effects`](Self::effects), but if there are none yet, waits for a late one. Empty means that none came.
+    pub fn await_effects(&mut self, done: &str) -> Result<Effects> {
+        let effects = self.effects(done)?;
+        if !effects.words.is_empty() {
+            return Ok(effects);
+        }
+        let case = usize::from(!self.ending.as_ref().is_some_and(|ending| ending.scheduled));
+        let began = self.begun.as_ref().map_or_else(runtime::now, |(time, _)| *time);
+        let polled = if case == 0 { Vec::new() } else { self.polled_requests(began)? };
+        loop {
+            let is_candidate = |(key, sign): &(&String, &Sign)| {
+                (began..=began + WINDOW_MS[case]).contains(&sign.first)
+                    && sign.last - sign.first < BURST_MS
+                    && !(sign.is_request && polled.contains(key))
+            };
+            let earliest =
+                self.signs.iter().filter(is_candidate).map(|(_, sign)| sign).min_by(|a, b| a.first.total_cmp(&b.first));
+            let verdict_at = earliest.map_or(began + WINDOW_MS[case], |sign| sign.first + UNREPEATED_MS[case]);
+            let remaining = verdict_at - runtime::now();
+            if remaining <= 0.0 {
+                let words = earliest.map(|sign| format!("soon after, {}", sign.words)).into_iter().collect();
+                return Ok(Effects { words, next: Some(since_action(self.tab)) });
+            }
+            self.gather(remaining.ceil() as u64)?;
+            if self.has_left() || self.has_dialog() || !self.changes.is_empty() {
+                let effects = self.effects(done)?;
+                if !effects.words.is_empty() || runtime::now() > began + WINDOW_MS[0] {
+                    return Ok(effects);
+                }
+            }
+        }
+    }
+
+    /// The requests that the page has been repeating by itself.
+    fn polled_requests(&self, began: f64) -> Result<Vec<String>> {
+        let earlier = self.tab.events(self.start.saturating_sub(2000), &["Network.requestWillBeSent"], 0)?.events;
+        let recent = earlier.iter().filter(|event| (began - 60_000.0..began).contains(&event.time));
+        let mut keys: Vec<_> = recent.filter_map(|event| Some(request(event)?.0)).collect();
+        keys.sort();
+        Ok(keys.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0].clone()).collect())
+    }
+
+    /// Why a gesture counts as having done nothing.
+    pub fn no_change(&self, kind: &str, done: &str) -> Error {
+        let mut message = format!("{done}, and the page did not react");
+        if let Some(thrown) = &self.thrown {
+            message += &format!("; its handler threw {thrown}");
+        } else if self.signs.is_empty() {
+            message += " (a drawing on a canvas or a write to the clipboard would not be seen)";
+        } else {
+            message += "; what did change seems to change by itself";
+        }
+        Error::new(kind, message).next(on(self.tab, if self.thrown.is_some() { "console" } else { "perceive" }))
+    }
+
+    /// One line: what was done, what followed, and where the tab is.
+    pub fn receipt(&self, done: &str, Effects { mut words, next }: Effects) -> Result<Reply> {
+        words.extend(self.thrown.as_ref().map(|thrown| format!("the page threw {thrown}")));
+        self.tab.refresh()?;
+        let effects = if words.is_empty() { String::new() } else { format!(": {}", words.join("; ")) };
+        let data = json!({ "target": self.tab.id(), "done": done, "effects": words, "url": self.tab.url() });
+        let reply = Reply::text(format!("{done}{effects} ({})", address(&self.tab.url()))).with_data(&data);
+        Ok(next.into_iter().fold(reply, Reply::next))
+    }
+}
+
+fn since_action(tab: &Tab) -> Next {
+    on(tab, "perceive").with("since_action", true)
+}
+
+/// An action whose page closes its own tab has had its effect.
+pub fn or_closed(outcome: Result<Reply>, done: &str) -> Result<Reply> {
+    match outcome {
+        Err(error) if error.is("tab-closed") => Ok(Reply::text(format!("{done}: the tab closed")).next("list")),
+        outcome => outcome,
+    }
+}

@@ -1,0 +1,7 @@
+/**
+ * @this {Element}
+ * @param {Dom} dom
+ */
+function describe(dom) {
+  return dom.describe(this);
+}

@@ -1,0 +1,23 @@
+/** An element's start tag in brief, and its text. */
+type Described = [tag: string, text: string];
+
+/** What `dom.js` gives to the other scripts as their first argument. */
+interface Dom {
+  lineage(node: Node): Element[];
+  roots(): (Document | ShadowRoot)[];
+  focused(): Element | null;
+  textOf(node: Node): string;
+  describe(element: Element): Described;
+  controlOf(element: Element): Element;
+  isControl(element: Element): boolean;
+  isDisabled(element: Element): boolean;
+  isTextField(element: Element): boolean;
+  hitAt(element: Element, x: number, y: number): Element | null;
+  belongsTo(node: Node, element: Element): boolean;
+  nextFrame(): Promise<void>;
+}
+
+declare function tabscopeSignal(payload: string): void;
+declare var scheduler: { postTask(task: () => void, options: { priority: string }): void };
+/** The watch that is running in this document. */
+declare var watching: { end(): void; stop(): void } | undefined;
