@@ -10,7 +10,7 @@ use super::reply::Next;
 /// A pack's answer to `describe`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Manifest {
+pub struct Manifest<T = Tool> {
     /// Lower-case words joined by hyphens.
     pub name: String,
     /// The pack's own version.
@@ -24,7 +24,7 @@ pub struct Manifest {
     /// What the pack asks for. It gets what `plugins.toml` also grants.
     pub needs: Vec<Capability>,
     /// The tools, in the order in which they are listed.
-    pub tools: Vec<Tool>,
+    pub tools: Vec<T>,
     /// By error kind, the call that helps when any pack's failure of that kind names none.
     pub remedies: BTreeMap<String, Next>,
 }

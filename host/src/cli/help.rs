@@ -21,7 +21,7 @@ pub fn show(host: &Host, command: Option<&String>) -> Result<ExitCode> {
     own.build();
     let help = match command {
         None => overview(&host.catalog),
-        Some(name) => match (own.find_subcommand_mut(name), words::find_command(&host.catalog, name)) {
+        Some(name) => match (own.find_subcommand_mut(name), host.catalog.command(name)) {
             (Some(own), _) => own.render_help().to_string(),
             (_, Some((entry, _))) => tool_command(entry.tool).render_help().to_string(),
             _ => return Err(Failure { next: None, ..host.catalog.unknown(name, hyphenated) }),
@@ -44,7 +44,7 @@ fn overview(catalog: &Catalog) -> String {
     let help = ("help".to_owned(), "Show a command's arguments: tabscope help COMMAND".to_owned());
     let mut sections = vec![section("Commands", own.chain([help]).collect())];
     for pack in &catalog.packs {
-        let tools = pack.manifest.tools.iter().filter(|tool| tool.listens.is_none());
+        let tools = pack.manifest.tools.iter().map(|each| each.tool()).filter(|tool| tool.listens.is_none());
         let rows = tools.map(|tool| (hyphenated(&tool.name), summary(&tool.description))).collect();
         sections.push(section(&format!("{}: {}", pack.config.name, pack.manifest.description), rows));
     }

@@ -34,6 +34,8 @@ async fn command(options: &Options, words: &[String]) -> Result<ExitCode> {
         None => help::show(&*start(options).await?, None),
         Some("help") => help::show(&*start(options).await?, words.get(1)),
         Some("--version" | "-V") => Ok(say(concat!("tabscope ", env!("CARGO_PKG_VERSION")))),
+        // Building clap's commands would be a twentieth of the server's start.
+        Some("serve") if words.len() == 1 && !options.help => serve(options).await,
         Some(own) if words::RESERVED_COMMANDS.contains(&own) => {
             let help = options.help.then(|| "--help".to_owned());
             match own_commands().try_get_matches_from(words.iter().cloned().chain(help)) {
@@ -65,10 +67,9 @@ fn own_commands() -> Command {
 }
 
 async fn own_command(options: &Options, matches: &ArgMatches) -> Result<ExitCode> {
-    let failed = |error: anyhow::Error| Failure::new("failed", format!("{error:#}"));
     let path = |matches: &ArgMatches, name| matches.get_one::<PathBuf>(name).cloned().unwrap_or_default();
     match matches.subcommand().map(|(name, inner)| (name, inner.subcommand())) {
-        Some(("serve", _)) => mcp::serve(start(options).await?).await.map(|()| ExitCode::SUCCESS).map_err(failed),
+        Some(("serve", _)) => serve(options).await,
         Some(("demo", _)) => demo::run(Config::load(&options.flags)?, &options.session()).await,
         Some(("skill", _)) => Ok(say(&help::skill(&start(options).await?.catalog))),
         Some(("pack", Some(("build", matches)))) => {
@@ -81,6 +82,14 @@ async fn own_command(options: &Options, matches: &ArgMatches) -> Result<ExitCode
         }
         _ => unreachable!("clap accepts only the commands above"),
     }
+}
+
+async fn serve(options: &Options) -> Result<ExitCode> {
+    mcp::serve(start(options).await?).await.map(|()| ExitCode::SUCCESS).map_err(failed)
+}
+
+fn failed(error: anyhow::Error) -> Failure {
+    Failure::new("failed", format!("{error:#}"))
 }
 
 async fn start(options: &Options) -> Result<Arc<Host>> {
@@ -112,7 +121,7 @@ async fn tool_command(host: &Arc<Host>, session: &Session, words: &[String]) -> 
 
 /// What can be told of a call whose words did not parse: its tool, or a misspelt command's arguments.
 fn meant(host: &Host, words: &[String], failure: &Failure) -> Invocation {
-    if let Some((entry, _)) = words::find_command(&host.catalog, &words[0]) {
+    if let Some((entry, _)) = host.catalog.command(&words[0]) {
         return Invocation::new(&entry.tool.name, Arguments::new());
     }
     let guess = failure.next.as_ref().and_then(|next| next.tool.clone());

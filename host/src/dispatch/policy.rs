@@ -5,7 +5,6 @@ use crate::failure::{Failure, Result};
 use crate::nearest::nearest;
 use crate::packs::Catalog;
 use crate::shapes::manifest::{Class, Tool};
-use crate::words;
 
 const CLASSES: [(&str, Class); 5] = [
     ("read", Class::Read),
@@ -34,7 +33,7 @@ impl Policy {
             let name = name.to_lowercase();
             let class = CLASSES.iter().find(|(word, _)| *word == name).map(|(_, class)| Denied::Class(*class));
             // One tool that runs scripts can do whatever another can.
-            let tool = words::find_command(catalog, &name).map(|(entry, _)| match entry.tool.class {
+            let tool = catalog.command(&name).map(|(entry, _)| match entry.tool.class {
                 Class::Script => Denied::Class(Class::Script),
                 _ => Denied::Tool(entry.tool.name.clone()),
             });

@@ -2,7 +2,7 @@
 
 mod stdio;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -31,16 +31,28 @@ static WORKERS: LazyLock<Runtime> = LazyLock::new(|| {
 /// Serves one client on the standard streams until it goes away.
 pub async fn serve(host: Arc<Host>) -> anyhow::Result<()> {
     let session = Arc::new(Session { client: Client::mcp(), interface: Interface::Mcp, wants_data: false });
-    match (Server { host, session }).serve(stdio::streams()).await {
+    let server = Server { host, session, tools: Arc::default() };
+    // The list is made while the client is being greeted.
+    let early = server.clone();
+    std::thread::spawn(move || early.tools().len());
+    match server.serve(stdio::streams()).await {
         Ok(running) => Ok(running.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),
     }
 }
 
+#[derive(Clone)]
 struct Server {
     host: Arc<Host>,
     session: Arc<Session>,
+    tools: Arc<OnceLock<Vec<rmcp::model::Tool>>>,
+}
+
+impl Server {
+    fn tools(&self) -> &[rmcp::model::Tool] {
+        self.tools.get_or_init(|| self.host.catalog.listed().map(|entry| listing(entry.tool)).collect())
+    }
 }
 
 impl ServerHandler for Server {
@@ -58,7 +70,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.host.catalog.listed().map(|entry| listing(entry.tool)).collect()))
+        Ok(ListToolsResult::with_all_items(self.tools().to_vec()))
     }
 
     async fn call_tool(

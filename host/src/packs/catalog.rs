@@ -1,22 +1,26 @@
 //! The tools of all enabled packs.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::bail;
 
 use super::Pack;
+use super::declaration::{Declaration, Head};
 use crate::config::{PackConfig, mistake};
 use crate::failure::{Failure, Result};
 use crate::nearest::{advice, nearest};
 use crate::shapes::manifest::Tool;
 use crate::shapes::reply::Next;
-use crate::words::{RESERVED_COMMANDS, alias_words};
+use crate::words::RESERVED_COMMANDS;
 
 #[derive(Default)]
 pub struct Catalog {
     pub packs: Vec<Arc<Pack>>,
     /// One sentence for each pack that was left out.
     pub problems: Vec<String>,
+    /// By a listed tool's name or alias, with underscores: the index of its pack, and its index there.
+    commands: HashMap<String, (usize, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,20 +46,30 @@ impl Catalog {
 
     /// The tools that callers see, in a stable order.
     pub fn listed(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.entries().filter(|entry| entry.tool.listens.is_none())
+        self.entries(None)
     }
 
     pub fn listeners<'a>(&'a self, event: &'a str) -> impl Iterator<Item = Entry<'a>> {
-        self.entries().filter(move |entry| entry.tool.listens.as_deref() == Some(event))
+        self.entries(Some(event))
     }
 
     pub fn get(&self, name: &str) -> Option<Entry<'_>> {
-        self.listed().find(|entry| entry.tool.name == name)
+        self.command(name).map(|(entry, _)| entry).filter(|entry| entry.tool.name == name)
+    }
+
+    /// The tool behind a command or an alias, with the words that the alias implies.
+    pub fn command(&self, name: &str) -> Option<(Entry<'_>, Vec<String>)> {
+        let name = underscored(name);
+        let (pack, tool) = *self.commands.get(&name)?;
+        let entry = Entry { pack: &self.packs[pack], tool: self.packs[pack].manifest.tools[tool].tool() };
+        let alias = entry.tool.aliases.iter().find(|alias| alias_name(alias) == name);
+        Some((entry, alias.into_iter().flat_map(|alias| alias.split_whitespace().skip(1)).map(str::to_owned).collect()))
     }
 
     /// The failure for a name that is no tool's.
     pub fn unknown(&self, name: &str, spell: impl Fn(&str) -> String) -> Failure {
-        let guess = nearest(name, self.listed().map(|entry| entry.tool.name.as_str()));
+        let guess = self.command(name).map(|(entry, _)| entry.tool.name.as_str());
+        let guess = guess.or_else(|| nearest(name, self.listed().map(|entry| entry.tool.name.as_str())));
         let mut message = format!("there is no tool `{name}`");
         message.extend(guess.map(|guess| format!("; did you mean `{}`?", spell(guess))));
         message.extend(self.problems.iter().map(|problem| format!("\n{problem}")));
@@ -66,37 +80,54 @@ impl Catalog {
         self.packs.iter().find_map(|pack| pack.manifest.remedies.get(kind))
     }
 
-    fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.packs.iter().flat_map(|pack| pack.manifest.tools.iter().map(move |tool| Entry { pack, tool }))
+    fn entries<'a>(&'a self, event: Option<&'a str>) -> impl Iterator<Item = Entry<'a>> {
+        self.packs.iter().flat_map(move |pack| {
+            let declarations = pack.manifest.tools.iter().filter(move |each| each.head.listens.as_deref() == event);
+            declarations.map(move |declaration| Entry { pack, tool: declaration.tool() })
+        })
     }
 
     fn add(&mut self, pack: Pack) -> anyhow::Result<()> {
-        for name in pack.manifest.tools.iter().filter(|tool| tool.listens.is_none()).flat_map(names) {
-            if RESERVED_COMMANDS.contains(&name) {
+        let mut commands = Vec::new();
+        for (index, Declaration { head, .. }) in pack.manifest.tools.iter().enumerate() {
+            commands.extend(names(head).map(|name| (name, (self.packs.len(), index))));
+        }
+        for (name, _) in &commands {
+            if RESERVED_COMMANDS.contains(&name.as_str()) {
                 bail!("`{name}` is a command of tabscope itself");
             }
-            if let Some(other) = self.listed().find(|other| names(other.tool).any(|taken| taken == name)) {
-                bail!("the pack {} already has `{name}`", other.pack.config.name);
+            if let Some((other, _)) = self.commands.get(name) {
+                bail!("the pack {} already has `{name}`", self.packs[*other].config.name);
             }
         }
+        self.commands.extend(commands);
         self.packs.push(Arc::new(pack));
         Ok(())
     }
 }
 
-fn names(tool: &Tool) -> impl Iterator<Item = &str> {
-    let aliases = tool.aliases.iter().filter_map(|alias| alias_words(alias).next());
-    [tool.name.as_str()].into_iter().chain(aliases)
+/// A listener has none.
+fn names(head: &Head) -> impl Iterator<Item = String> {
+    let names = head.aliases.iter().map(|alias| alias_name(alias)).chain([head.name.clone()]);
+    names.filter(|_| head.listens.is_none())
+}
+
+fn alias_name(alias: &str) -> String {
+    underscored(alias.split_whitespace().next().unwrap_or_default())
+}
+
+fn underscored(name: &str) -> String {
+    name.replace('-', "_")
 }
 
 fn without_disabled_tools(mut pack: Pack) -> Result<Pack> {
     let tools = &mut pack.manifest.tools;
-    let disables = |name: &str, tool: &Tool| name.replace('-', "_") == tool.name;
     let disabled = &pack.config.disabled_tools;
-    if let Some(unknown) = disabled.iter().find(|each| !tools.iter().any(|tool| disables(&each.name, tool))) {
-        let advice = advice(&unknown.name, tools.iter().map(|tool| tool.name.as_str()));
+    let names = || tools.iter().map(|tool| tool.head.name.as_str());
+    if let Some(unknown) = disabled.iter().find(|each| names().all(|name| name != underscored(&each.name))) {
+        let advice = advice(&unknown.name, names());
         return Err(mistake(&unknown.place, format!("this pack has no tool `{}`; {advice}", unknown.name)));
     }
-    tools.retain(|tool| !disabled.iter().any(|each| disables(&each.name, tool)));
+    tools.retain(|tool| disabled.iter().all(|each| underscored(&each.name) != tool.head.name));
     Ok(pack)
 }

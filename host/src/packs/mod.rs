@@ -2,6 +2,7 @@
 
 pub mod build;
 mod catalog;
+mod declaration;
 mod engine;
 mod instance;
 mod lint;
@@ -15,6 +16,7 @@ use tokio::sync::{OnceCell, Semaphore};
 use tokio::time::timeout;
 
 pub use self::catalog::{Catalog, Entry};
+use self::declaration::Declaration;
 pub use self::instance::MemoryCap;
 use self::instance::{Instance, Linked};
 use self::source::{CACHE, Source};
@@ -31,7 +33,7 @@ const DESCRIBE_DEADLINE: Duration = Duration::from_secs(10);
 
 pub struct Pack {
     pub config: PackConfig,
-    pub manifest: Manifest,
+    pub manifest: Manifest<Declaration>,
     source: Source,
     linked: OnceCell<Linked>,
     /// The most recently used is last: it has the warmest caches.
@@ -59,9 +61,9 @@ impl Pack {
             Some(manifest) => manifest,
             None => {
                 let json = pack.describe().await?;
-                let manifest = lint::read_manifest(&json)?;
+                lint::check_manifest(&json)?;
                 CACHE.write(&file, json.as_bytes()).ok();
-                manifest
+                serde_json::from_str(&json)?
             }
         };
         Ok(pack)

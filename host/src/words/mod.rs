@@ -7,24 +7,9 @@ use serde_json::Value;
 
 pub use self::parse::parse;
 pub use self::spell::{shell_quoted, spell};
-use crate::packs::{Catalog, Entry};
 use crate::shapes::manifest::Tool;
 
 pub const RESERVED_COMMANDS: [&str; 6] = ["serve", "pack", "demo", "skill", "help", "completions"];
-
-/// The tool behind a command or an alias, with the words that the alias implies.
-pub fn find_command<'a>(catalog: &'a Catalog, command: &str) -> Option<(Entry<'a>, Vec<String>)> {
-    let by_alias = |entry: Entry<'a>| {
-        let alias = entry.tool.aliases.iter().find(|alias| alias_words(alias).next() == Some(command))?;
-        Some((entry, alias_words(alias).skip(1).map(str::to_owned).collect()))
-    };
-    let by_name = catalog.get(&command.replace('-', "_")).map(|entry| (entry, Vec::new()));
-    by_name.or_else(|| catalog.listed().find_map(by_alias))
-}
-
-pub fn alias_words(alias: &str) -> impl Iterator<Item = &str> {
-    alias.split_whitespace()
-}
 
 /// `root_uid` and `rootUid` both become `root-uid`.
 pub fn hyphenated(name: &str) -> String {

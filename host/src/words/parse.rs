@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::{find_command, hyphenated, properties, requires, takes, type_of};
+use super::{hyphenated, properties, requires, takes, type_of};
 use crate::dispatch::{Arguments, Invocation};
 use crate::failure::{Failure, Result};
 use crate::nearest::nearest;
@@ -13,7 +13,7 @@ use crate::shapes::manifest::{TARGET_ARGUMENT, Tool};
 /// The first word is the command. `given` holds settled arguments, of which the tool gets those that it takes.
 pub fn parse(catalog: &Catalog, words: &[String], given: &Arguments) -> Result<Invocation> {
     let (command, rest) = words.split_first().ok_or_else(|| Failure::invalid("there is no command"))?;
-    let Some((entry, implied)) = find_command(catalog, command) else {
+    let Some((entry, implied)) = catalog.command(command) else {
         return Err(catalog.unknown(command, hyphenated));
     };
     let arguments = parse_arguments(entry.tool, &[&implied, rest].concat(), given)?;
