@@ -45,6 +45,12 @@ pub fn find(text: &str, spans: &mut Vec<Span>) {
         let found = match quoted(text, start, usize::MAX) {
             // In `href="?token="` the quote is the end of something else.
             Some(_) if name.in_url && !text[..at - name.text.len()].ends_with(';') => Vec::new(),
+            // In `textbox "Password:" @3 [required]` it is the end of a label.
+            Some(value)
+                if is_tight && [" @", " [", " = ", " ("].iter().any(|rest| text[value.clone()].starts_with(rest)) =>
+            {
+                Vec::new()
+            }
             Some(value) => shifted(names::secret_parts(kind, &text[value.clone()]), value.start),
             None if separator == ":" => after_colon(text, start, kind, &name),
             None if is_tight => parameter(text, start, kind, &name, separator != "="),

@@ -82,6 +82,7 @@ fn ordinary_text_is_left_alone() {
         &[
             "- textbox \"Password\" @3\n- button \"Reset password\": Go\n- text: Password: at least 8 characters",
             "textbox \"Password\" type=\"password\" value=\"••••\"",
+            "textbox \"Password:\" @3 [password]\nbutton \"Authorization:\" @4",
             "SyntaxError: Unexpected token '<'; Unexpected token: punc; the token is expired; Invalid token: expired",
             "Row key=\"a1\" key=7 <Item key={id} token={token} /> passwordVisible: true",
             "const token = await getToken(); if (password === '') token => token",
