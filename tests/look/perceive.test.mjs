@@ -52,6 +52,11 @@ test('what the browser has put off laying out is listed, and so is the placehold
   assert.deepEqual(body(await perceive()), ['textbox @ (placeholder "Find")', 'button "Far" @']);
 });
 
+test('masking spares the refs of controls that are named after secrets', async () => {
+  await show('<label>Password: <input type="password"></label><label>API token <input></label><button>Authorization:</button>');
+  assert.deepEqual(body(await perceive()), ['textbox "Password:" @ [password]', 'textbox "API token" @', 'button "Authorization:" @']);
+});
+
 test('errors of the current document are counted', async () => {
   await show('<script>console.error("a"); console.warn("b"); null.c</script>');
   assert.equal(body(await perceive())[0], 'Console: 2 errors, 1 warning');
@@ -71,6 +76,20 @@ test('open and closed shadow roots and same-origin frames are inline', async () 
     '  textbox "Holder" @',
     '  button "Pay" @',
   ]);
+});
+
+test('a custom element has the role and states of its internals', async () => {
+  await show(`<label><x-radio tabindex="0"></x-radio> Express</label><script>
+    customElements.define('x-radio', class extends HTMLElement {
+      static formAssociated = true;
+      connectedCallback() {
+        Object.assign(this.attachInternals(), { role: 'radio', ariaChecked: 'true' });
+        this.attachShadow({ mode: 'open' }).innerHTML = '<svg width="9" height="9"></svg>';
+      }
+    })</script>`);
+  const outline = await perceive();
+  assert.deepEqual(body(outline), ['radio "Express" @ [checked]']);
+  await mcp.ok('html', { element: refOf(outline, 'Express') });
 });
 
 test('a cross-site frame is one line until its site is listed, and is then fenced', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { body, refOf, setUp } from './setup.mjs';
+import { body, examine, refOf, setUp } from './setup.mjs';
 
 const swatch = '<button aria-label="Teal" style="width: 200px; height: 100px; margin-left: 30px; border: 0; background: teal"></button>';
 const gap = (height) => `<div style="height: ${height}px"></div>`;
@@ -11,19 +11,7 @@ const { tab, site, mcp, show } = await setUp({ routes: { '/swatch': gap(400) + s
 async function look(tool, args) {
   const { text, images, isError } = await mcp.call(tool, args);
   assert.ok(!isError, text);
-  const picture = await tab.evaluate(async (base64) => {
-    const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
-    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, image.height);
-    const colours = {};
-    for (let at = 0; at < data.length; at += 4) {
-      const colour = data[at + 1] === 255 ? 'white' : `${data[at]},${data[at + 1]},${data[at + 2]}`;
-      colours[colour] = (colours[colour] ?? 0) + 1;
-    }
-    return { size: [image.width, image.height], colours };
-  }, images[0].bytes.toString('base64'));
-  return { text, ...picture };
+  return { text, ...(await examine(tab, images[0])) };
 }
 
 test('shot shows the viewport, or the whole page up to a limit', async () => {

@@ -3,8 +3,8 @@ import { after } from 'node:test';
 import { Sandbox, launchChromium, serve } from '../lib/index.mjs';
 
 /** A browser, a site and a connected client for one file of tests. */
-export async function setUp({ routes = {}, folder, env } = {}) {
-  const [browser, site] = await Promise.all([launchChromium(), serve({ routes, folder })]);
+export async function setUp({ routes = {}, folder, env, browser: options } = {}) {
+  const [browser, site] = await Promise.all([launchChromium(options), serve({ routes, folder })]);
   const sandbox = new Sandbox({ cdp: browser.url, env });
   const mcp = await sandbox.connect();
   after(async () => {
@@ -34,6 +34,21 @@ export async function setUp({ routes = {}, folder, env } = {}) {
 
   return { browser, tab: browser.tab, site, sandbox, mcp, show, allPages };
 }
+
+/** A picture's size, and how many pixels it has of each colour. The browser decodes it. */
+export const examine = (tab, { bytes }) =>
+  tab.evaluate(async (base64) => {
+    const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    const colours = {};
+    for (let at = 0; at < data.length; at += 4) {
+      const colour = data[at + 1] === 255 ? 'white' : `${data[at]},${data[at + 1]},${data[at + 2]}`;
+      colours[colour] = (colours[colour] ?? 0) + 1;
+    }
+    return { size: [image.width, image.height], colours };
+  }, bytes.toString('base64'));
 
 /** The ref on the nth line with that name. */
 export function refOf(outline, name, nth = 0) {

@@ -67,7 +67,7 @@ test('emulate changes what the page sees until it is reset', async () => {
   await mcp.fails('invalid-arguments', 'emulate', { location: '200,0' });
   await show(page);
   assert.deepEqual(await seen(), { width: 393, scale: 3, phone: true, touch: true, dark: true, language: 'de-DE', number: '1.234,5', offset: -540 });
-  assert.match(await mcp.ok('status'), /^Overrides: viewport 393x852, .*cpu 2.*timezone Asia\/Tokyo$/m);
+  assert.match(await mcp.ok('status'), /^Overrides: viewport 393x852, .*timezone Asia\/Tokyo, cpu 2$/m);
   assert.equal(await mcp.ok('emulate', { reset: true }), 'Nothing is emulated');
   await show(page);
   assert.deepEqual(await seen(), natural);
@@ -131,7 +131,7 @@ test('netlog lists the requests of this document, and shows one with secrets mas
 });
 
 test('vitals names the element behind each figure', async () => {
-  await show(`<div id="banner"></div><h1 id="hero">A very large heading indeed</h1>
+  await show(`<body style="display: flow-root"><div id="banner"></div><h1 id="hero">A very large heading indeed</h1>
     <button id="slow" style="position: fixed; inset: auto 0 0 auto" onclick="for (const end = Date.now() + 250; Date.now() < end;); this.append('!')">Buy</button>`);
   await until(async () => /^LCP \d+ ms \(.*\): h1#hero "A very large.*\nCLS 0.000 \(good\)\nINP none/.test(await mcp.ok('vitals')));
   // The browser excuses shifts that come soon after it has sized the window.

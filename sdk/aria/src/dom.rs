@@ -122,10 +122,20 @@ impl<'a> Dom<'a> {
             tag.to_mut().make_ascii_lowercase();
         }
         let element = self.create(Kind::Element, tag, self.facts(parent).scope);
+        self.add_attributes(element, attributes);
+        self.append(parent, element)
+    }
+
+    /// Gives an element more attributes. Those that it has keep their values.
+    pub fn add_attributes<N: Into<Cow<'a, str>>, V: Into<Cow<'a, str>>>(
+        &mut self,
+        element: NodeId,
+        attributes: impl IntoIterator<Item = (N, V)>,
+    ) {
         let start = self.attributes.len();
+        self.attributes.extend_from_within(self.nodes[element.index()].attributes.clone());
         self.attributes.extend(attributes.into_iter().map(|(name, value)| (name.into(), value.into())));
         self.nodes[element.index()].attributes = start..self.attributes.len();
-        self.append(parent, element)
     }
 
     /// Adds a text.

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use crate::role::{is_cell, is_control};
 use crate::{Display, Kind, NodeId, Page, States, Step, collapse};
 
+/// How many words of a row share a line.
+const ROW_WORDS: usize = 40;
+
 /// One line of a [`Tree`].
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
 pub struct Node {
@@ -187,7 +190,10 @@ impl Outliner<'_, '_> {
     fn mark_edge(&mut self, source: NodeId) {
         let dom = self.page.dom();
         match dom.display(source) {
-            Display::Block if !self.in_row() => self.end_run(),
+            // A table that lays a page out has whole paragraphs in its cells.
+            Display::Block if !self.in_row() || self.run.text.split_whitespace().nth(ROW_WORDS).is_some() => {
+                self.end_run()
+            }
             Display::Inline if dom.tag(source) != "br" => {}
             _ => self.run.text.push(' '),
         }

@@ -72,6 +72,12 @@ pub fn outline_lines(tab: &Tab) -> Result<Vec<String>> {
     Ok(Tree::of(&model::View::new(&snapshot, false)?.page, Dom::ROOT).lines(&clip))
 }
 
+/// How far the user has zoomed a tab: 1 is not at all.
+pub fn zoom(tab: &Tab) -> Result<f64> {
+    let metrics: Value = tab.send("Page.getLayoutMetrics", json!({}))?;
+    Ok(metrics["cssVisualViewport"]["zoom"].as_f64().unwrap_or(1.0))
+}
+
 /// A string in a result of the browser's, or an empty one.
 pub fn str_of(value: &Value) -> &str {
     value.as_str().unwrap_or_default()

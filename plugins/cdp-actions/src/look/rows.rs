@@ -3,6 +3,7 @@
 //! A list that reuses its nodes leaves a "Delete" button in place while its row comes to stand for another
 //! item. The row's anchor shows that, and is chosen so that a ticking price or time does not.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
@@ -60,27 +61,31 @@ pub fn steady(text: &str) -> String {
         "d", "day", "week", "am", "pm", "ago", "kb", "mb", "gb", "秒前", "分前", "時間前",
     ];
     let is_unit = |word: &str| {
-        let word = word.trim_matches(['(', ')', ',', '.']).to_lowercase();
-        UNITS.contains(&word.as_str()) || word.strip_suffix('s').is_some_and(|one| UNITS.contains(&one))
+        let word = word.trim_matches(['(', ')', ',', '.']);
+        let one = word.strip_suffix('s').filter(|one| one.len() > 1).unwrap_or(word);
+        !one.is_empty() && UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(one))
     };
-    let words: Vec<_> = text.split_whitespace().collect();
-    let mut kept = Vec::new();
+    let mut words = text.split_whitespace().peekable();
+    let mut kept = String::with_capacity(text.len());
     let mut ticking = false;
-    for (at, &word) in words.iter().enumerate() {
-        let number = word.trim_matches(|letter: char| !letter.is_ascii_digit());
-        ticking = match word.split_once(number) {
-            Some((before, after)) if !number.is_empty() => {
+    while let Some(word) = words.next() {
+        let is_digit = |byte: u8| byte.is_ascii_digit();
+        ticking = match word.bytes().position(is_digit).zip(word.bytes().rposition(is_digit)) {
+            Some((first, last)) => {
+                let (before, number, after) = (&word[..first], &word[first..=last], &word[last + 1..]);
                 let is_amount = !before.contains(char::is_alphabetic) && number.matches('.').count() == 1;
                 is_amount
                     || number.contains(':')
                     || [before.trim_start_matches(['+', '-']), after].into_iter().any(is_unit)
-                    || words.get(at + 1).is_some_and(|next| is_unit(next))
+                    || words.peek().is_some_and(|next| is_unit(next))
             }
-            _ => ticking && is_unit(word),
+            None => ticking && is_unit(word),
         };
-        kept.extend((!ticking).then_some(word));
+        if !ticking {
+            kept.extend([if kept.is_empty() { "" } else { " " }, word]);
+        }
     }
-    kept.join(" ")
+    kept
 }
 
 /// Whether what is inside such an element has no part in a label or a row's texts.
@@ -177,10 +182,8 @@ impl<'p, 'a> Rows<'p, 'a> {
         let siblings = dom.children(dom.parent(row).unwrap_or(row));
         let twins = siblings.filter(|&twin| dom.tag(twin) == dom.tag(row) && self.is_row(twin));
         let twins: Vec<_> = twins.map(|twin| (twin, texts_of(page, twin))).collect();
-        let exact: Vec<Vec<_>> =
-            twins.iter().map(|(_, (texts, _))| texts.iter().map(|text| collapse(text)).collect()).collect();
-        let calm: Vec<Vec<_>> = exact.iter().map(|texts| texts.iter().map(|text| steady(text)).collect()).collect();
-        let (exact, calm) = (Columns::new(&exact), Columns::new(&calm));
+        let columns = |read| Columns::new(twins.iter().map(|(_, (texts, _))| &texts[..]), read);
+        let (calm, exact) = (columns(steady), LazyCell::new(|| columns(collapse)));
         for (at, (twin, (texts, nodes))) in twins.iter().enumerate() {
             let places =
                 || (0..texts.len()).filter(|&place| page.is_visible(nodes[place]) && !calm.rows[at][place].is_empty());
@@ -213,25 +216,31 @@ impl<'p, 'a> Rows<'p, 'a> {
 }
 
 /// The texts of sibling rows, compared place by place.
-struct Columns<'r> {
-    rows: &'r [Vec<String>],
-    counts: HashMap<(usize, &'r str), usize>,
+struct Columns {
+    rows: Vec<Vec<String>>,
+    /// By row and place, whether another row says the same there.
+    shared: Vec<[bool; MAX_TEXTS]>,
     /// Whether any two rows say the same in that place, as they do in a column of statuses.
     repeats: [bool; MAX_TEXTS],
 }
 
-impl<'r> Columns<'r> {
-    fn new(rows: &'r [Vec<String>]) -> Self {
-        let mut columns = Self { rows, counts: HashMap::new(), repeats: [false; MAX_TEXTS] };
-        for (place, text) in rows.iter().flat_map(|texts| texts.iter().enumerate()) {
-            let count = columns.counts.entry((place, text)).or_default();
-            *count += 1;
-            columns.repeats[place] |= *count > 1;
+impl Columns {
+    fn new<'t>(rows: impl Iterator<Item = &'t [String]>, read: fn(&str) -> String) -> Self {
+        let rows: Vec<Vec<_>> = rows.map(|texts| texts.iter().map(|text| read(text)).collect()).collect();
+        let (mut shared, mut repeats) = (vec![[false; MAX_TEXTS]; rows.len()], [false; MAX_TEXTS]);
+        let mut first_rows = HashMap::with_capacity(rows.iter().map(Vec::len).sum());
+        for (row, texts) in rows.iter().enumerate() {
+            for (place, text) in texts.iter().enumerate() {
+                let first = *first_rows.entry((place, text)).or_insert(row);
+                if first != row {
+                    (shared[first][place], shared[row][place], repeats[place]) = (true, true, true);
+                }
+            }
         }
-        columns
+        Self { rows, shared, repeats }
     }
 
     fn tells(&self, row: usize, place: usize) -> bool {
-        self.counts[&(place, self.rows[row][place].as_str())] == 1
+        !self.shared[row][place]
     }
 }

@@ -1,7 +1,5 @@
 //! `emulate`: another device, place or connection.
 
-use std::collections::BTreeMap;
-
 use tabscope_sdk::prelude::*;
 
 use super::conditions::{Device, connection};
@@ -40,7 +38,7 @@ pub struct Emulate {
 }
 
 /// What is emulated, by the name of its argument.
-type Settings = BTreeMap<String, String>;
+type Settings = serde_json::Map<String, Value>;
 
 /// Emulate a device, locale, place or slow connection in this tab until reset. "none" ends one setting.
 #[tool(input)]
@@ -60,7 +58,7 @@ pub fn emulate(tab: &Tab, args: Emulate) -> Result<Reply> {
     for (name, value) in given {
         match value.as_deref().map(str::trim) {
             Some(OFF | "") => drop(settings.remove(name)),
-            Some(value) => drop(settings.insert(name.to_owned(), canonical(tab, name, value)?)),
+            Some(value) => drop(settings.insert(name.to_owned(), canonical(tab, name, value)?.into())),
             None => {}
         }
     }
@@ -85,7 +83,7 @@ pub fn in_force(tab: &Tab) -> Result<Vec<String>> {
 }
 
 fn describe(settings: &Settings) -> Vec<String> {
-    settings.iter().map(|(name, value)| format!("{name} {value}")).collect()
+    settings.iter().map(|(name, value)| format!("{name} {}", str_of(value))).collect()
 }
 
 fn canonical(tab: &Tab, setting: &str, value: &str) -> Result<String> {
@@ -103,12 +101,12 @@ fn refusal(value: &str, form: &str) -> Error {
 }
 
 fn device_of(settings: &Settings) -> Device {
-    settings.get("device").and_then(|name| tabscope_sdk::Arg::read(name.as_str().into())).unwrap_or(Device::None)
+    settings.get("device").and_then(|name| tabscope_sdk::Arg::read(name.clone())).unwrap_or(Device::None)
 }
 
 /// Sends every setting, so that what is not among them ends. Frames in other processes get them too.
 fn apply(tab: &Tab, settings: &Settings) -> Result<()> {
-    let get = |name: &str| settings.get(name).map(String::as_str);
+    let get = |name: &str| settings.get(name).map(str_of);
     let text = |name: &str| get(name).unwrap_or_default();
 
     let network = connection(get("network")).ok_or_else(|| refusal(text("network"), "offline, 3g, slow-4g or 4g"))?;
@@ -158,11 +156,11 @@ fn coordinates(place: &str) -> Option<Value> {
 /// Checks the settings against what the page sees, and gives what the caller should also know.
 fn read_back(tab: &Tab, settings: &Settings, new_device: Option<Device>) -> Result<String> {
     let seen: Value = tab.main_frame().call_isolated(include_str!("emulate.js"), ())?;
-    let new_screen = new_device.and_then(Device::screen).map(|screen| screen.to_string());
+    let new_screen = new_device.and_then(Device::screen).map(|screen| screen.to_string().into());
     let expected = ["color_scheme", "locale", "timezone"].map(|name| (name, settings.get(name)));
     for (name, value) in expected.into_iter().chain([("device", new_screen.as_ref())]) {
         if let Some(value) = value.filter(|&value| seen[name] != *value) {
-            return Err(not_applied(tab, format!("the page has {name} {}, not {value}", str_of(&seen[name]))));
+            return Err(not_applied(tab, format!("the page has {name} {}, not {value}", seen[name])));
         }
     }
     if settings.get("network").is_some_and(|name| name == "offline") && seen["online"] == true {

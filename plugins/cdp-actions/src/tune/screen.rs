@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use tabscope_sdk::prelude::*;
 
-use crate::look::quoted;
+use crate::look::{quoted, zoom};
 
 const KEY: &str = "screen";
 const SIDES: std::ops::RangeInclusive<u32> = 50..=10_000;
@@ -50,7 +50,13 @@ impl fmt::Display for Screen {
 /// Shows the page on that screen, or on the real one, and gives the size that it then reports.
 pub fn show(tab: &Tab, screen: Option<&Screen>) -> Result<[u32; 2]> {
     match screen {
-        Some(screen) => tab.send::<Value>("Emulation.setDeviceMetricsOverride", json!(screen))?,
+        Some(screen) => {
+            // The page divides the size by the user's zoom, which a mobile screen does not have.
+            let zoom = if screen.mobile { 1.0 } else { zoom(tab)? };
+            let [width, height] =
+                [screen.width, screen.height].map(|side| (f64::from(side) * zoom - 0.01).ceil() as u32);
+            tab.send::<Value>("Emulation.setDeviceMetricsOverride", json!(Screen { width, height, ..*screen }))?
+        }
         None => tab.send("Emulation.clearDeviceMetricsOverride", json!({}))?,
     };
     size(tab)

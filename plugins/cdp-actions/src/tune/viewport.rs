@@ -30,7 +30,7 @@ pub fn viewport(tab: &Tab, args: Viewport) -> Result<Reply> {
     if let Some(wanted) = wanted.filter(|wanted| [wanted.width, wanted.height] != [width, height]) {
         return Err(not_applied(
             tab,
-            format!("the page reports {width}x{height}, not {wanted}; the tab may be zoomed"),
+            format!("the page reports {width}x{height}, not {wanted}; the tab's zoom may not allow that size"),
         ));
     }
 

@@ -3,7 +3,7 @@
 mod declarations;
 mod properties;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use tabscope_sdk::browser::SourcePosition;
 use tabscope_sdk::prelude::*;
@@ -35,10 +35,13 @@ pub fn cascade(tab: &Tab, args: Cascade) -> Result<Reply> {
     let styles = Styles::of(&element)?;
     let flow = Flow::new(styles.computed("writing-mode"), styles.computed("direction"));
     let all = declarations(&styles.matched, &flow);
-    let properties: BTreeSet<_> = match &asked {
+    let mut properties: Vec<_> = match &asked {
         Some(asked) => asked.iter().map(|name| flow.physical(name)).collect(),
         None => all.iter().filter(|one| one.is_own && !one.is_default()).map(|one| one.property.clone()).collect(),
     };
+
+    properties.sort();
+    properties.dedup();
 
     // Longhands that the same declarations set are told together, as in `margin-left, margin-right`.
     let mut groups: Vec<(Vec<String>, Vec<&Declaration>)> = Vec::new();

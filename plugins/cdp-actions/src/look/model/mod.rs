@@ -3,6 +3,7 @@
 mod boxes;
 mod feed;
 mod snapshot;
+mod unseen;
 mod view;
 
 pub use snapshot::Snapshot;

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use tabscope_aria::{Dom, NodeId, Page};
-use tabscope_sdk::browser::{FrameInfo, RefNode, World};
+use tabscope_aria::{NodeId, Page};
+use tabscope_sdk::browser::{FrameInfo, RefNode};
 use tabscope_sdk::prelude::*;
 
 use super::feed::Feed;
 use super::snapshot::Snapshot;
+use super::unseen;
 use crate::look::not_visible;
 
 /// Where a node came from.
@@ -44,11 +45,12 @@ impl<'a> View<'a> {
                 None => feed.withhold_frame(owner, &remote.info),
             }
         }
+        unseen::mark_modals(snapshot.tab, &mut feed);
+        unseen::add_internals(snapshot.tab, &mut feed);
         if clickables {
             feed.mark_clickables();
         }
-        let Feed { mut dom, origins, frames, closed_frames, .. } = feed;
-        mark_modals(snapshot.tab, &mut dom, &origins, &frames);
+        let Feed { dom, origins, frames, closed_frames, .. } = feed;
         let document = main.documents.first();
         Ok(Self {
             page: Page::new(dom),
@@ -81,18 +83,5 @@ impl<'a> View<'a> {
     pub fn rendered(&self, element: &Element) -> Result<NodeId> {
         let node = self.node_of(element)?.filter(|&node| self.page.is_rendered(node));
         node.ok_or_else(|| not_visible(element))
-    }
-}
-
-/// A snapshot does not tell a modal dialog from one that is merely open, so the page is asked.
-fn mark_modals(tab: &Tab, dom: &mut Dom, origins: &[Origin], frames: &[FrameInfo]) {
-    for node in dom.nodes() {
-        if dom.tag(node) == "dialog" && dom.has(node, "open") {
-            let origin = origins[node.index()];
-            let dialog =
-                tab.frame(&frames[origin.frame].id).map(|frame| frame.resolve_node(origin.node, World::Isolated));
-            let is_modal = dialog.map(|dialog| dialog?.call("function () { return this.matches(':modal') }", ()));
-            dom.facts_mut(node).modal = matches!(is_modal, Some(Ok(true)));
-        }
     }
 }

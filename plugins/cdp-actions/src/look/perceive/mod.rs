@@ -44,6 +44,9 @@ pub struct Perceive {
 /// one reply, repeated rows are folded; --scope and --search reach them.
 #[tool(read_only, unsafe_full, follow_url)]
 pub fn perceive(tab: &Tab, args: Perceive) -> Result<Reply> {
+    if args.since_action && (args.scope.is_some() || args.search.is_some()) {
+        return Err(Error::invalid("since_action compares the whole page, so it takes no scope or search"));
+    }
     let scope = args.scope.as_ref().map(|scope| find(tab, scope)).transpose()?;
     let baseline = if args.since_action { Baseline::load(tab)? } else { None };
     let clickables = baseline.as_ref().map_or(args.clickables, |baseline| baseline.clickables);
@@ -60,7 +63,7 @@ pub fn perceive(tab: &Tab, args: Perceive) -> Result<Reply> {
         head.push("There is no earlier perceive of this document to compare with, so this is all of it.".to_owned());
     }
 
-    let scoped = scope.filter(|_| comparable.is_none()).map(|element| view.rendered(&element)).transpose()?;
+    let scoped = scope.map(|element| view.rendered(&element)).transpose()?;
     let scoped = scoped.map(|node| Outline::new(Tree::of(&view.page, node)));
     let outline = scoped.as_ref().unwrap_or(&whole);
     let (lines, nothing) = match &comparable {

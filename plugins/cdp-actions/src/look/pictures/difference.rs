@@ -1,7 +1,5 @@
 //! `diff_shot`: what looks different from the last time.
 
-use std::collections::BTreeMap;
-
 use tabscope_sdk::prelude::*;
 
 use super::canvas::Canvas;
@@ -69,9 +67,10 @@ pub fn diff_shot(tab: &Tab, args: DiffShot) -> Result<Reply> {
 fn samples(changed: &[(usize, usize)], picture: &Canvas) -> Vec<[f64; 2]> {
     let (mut points, mut side) = (changed.to_vec(), SQUARE);
     while side == SQUARE || points.len() > MAX_POINTS {
-        let mut squares = BTreeMap::new();
-        points.into_iter().for_each(|(x, y)| squares.extend([((x / side, y / side), (x, y))]));
-        (points, side) = (squares.into_values().collect(), side * 2);
+        let across = picture.width.div_ceil(side);
+        let mut squares = vec![None; across * picture.height.div_ceil(side)];
+        points.into_iter().for_each(|(x, y)| squares[y / side * across + x / side] = Some((x, y)));
+        (points, side) = (squares.into_iter().flatten().collect(), side * 2);
     }
     points.into_iter().map(|(x, y)| [x as f64 / picture.width as f64, y as f64 / picture.height as f64]).collect()
 }

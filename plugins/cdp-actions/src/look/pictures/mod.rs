@@ -73,6 +73,8 @@ fn picture_of(element: &Element) -> Result<(Vec<u8>, Rect)> {
 pub fn capture(tab: &Tab, area: Option<(Rect, bool)>) -> Result<Vec<u8>> {
     let mut params = json!({ "format": "png", "optimizeForSpeed": true });
     if let Some((Rect { x, y, width, height }, beyond_window)) = area {
+        let zoom = super::zoom(tab)?;
+        let [x, y, width, height] = [x, y, width, height].map(|length| length * zoom);
         params["clip"] = json!({ "x": x, "y": y, "width": width, "height": height, "scale": 1 });
         params["captureBeyondViewport"] = beyond_window.into();
     }
