@@ -1,5 +1,8 @@
 //! Tools that read Playwright traces. The format itself is the business of `trace_model`.
 
+#[macro_use]
+mod object;
+
 mod analysis;
 mod input;
 mod report;

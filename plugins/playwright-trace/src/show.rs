@@ -5,6 +5,7 @@ use tabscope_sdk::secrets::mask;
 use trace_model::text::one_line;
 use trace_model::{Action, Body, Kind, Request, StackFrame, Status, Trace, url};
 
+use crate::object::{compact, merge};
 use crate::secrets::Secrets;
 
 /// What a reply's list may take of the host's 10 KiB. The rest is for its other fields, and for masks.
@@ -57,22 +58,6 @@ pub fn answer(trace: &Trace, mut facts: Value) -> Reply {
     Reply::json(&facts)
 }
 
-/// An object without its null members, for the items of a list.
-pub fn compact(mut object: Value) -> Value {
-    if let Some(members) = object.as_object_mut() {
-        members.retain(|_, value| !value.is_null());
-    }
-    object
-}
-
-/// Adds one object's members to another.
-pub fn merge(mut object: Value, more: Value) -> Value {
-    if let (Some(members), Value::Object(more)) = (object.as_object_mut(), more) {
-        members.extend(more);
-    }
-    object
-}
-
 /// The first of some items: as many as fit in that many bytes of JSON, and at least one.
 pub fn fitting(items: impl IntoIterator<Item = Value>, bytes: usize) -> Vec<Value> {
     fitting_from(&mut items.into_iter(), bytes)
@@ -114,14 +99,14 @@ impl Paging {
         let end = self.offset.saturating_add(shown);
         let has_more = end < total;
         compact(
-            json!({ "offset": self.offset, "limit": self.limit, "has_more": has_more, "next_offset": has_more.then_some(end) }),
+            object! { "offset": self.offset, "limit": self.limit, "has_more": has_more, "next_offset": has_more.then_some(end) },
         )
     }
 
     /// A whole page: its total and its items under those names.
     pub fn page(&self, [total_name, items_name]: [&str; 2], total: usize, item: &dyn Fn(usize) -> Value) -> Value {
         let items = self.items(total, item);
-        let mut page = merge(json!({ total_name: total }), self.position(total, items.len()));
+        let mut page = merge(object! { total_name: total }, self.position(total, items.len()));
         page[items_name] = items.into();
         page
     }
@@ -169,7 +154,7 @@ pub fn locator(action: &Action) -> Option<String> {
 pub fn action(trace: &Trace, index: usize, error_bytes: usize) -> Value {
     let action = &trace.actions[index];
     let (kind, title) = (action_type(action), action_title(trace, index));
-    compact(json!({
+    compact(object! {
         "index": index,
         "type": kind,
         "title": (title != kind).then_some(title),
@@ -179,7 +164,7 @@ pub fn action(trace: &Trace, index: usize, error_bytes: usize) -> Value {
         "parent": action.parent,
         "unfinished": action.end.is_none().then_some(true),
         "error": action.error.as_ref().map(|error| clip(error, error_bytes)),
-    }))
+    })
 }
 
 /// The titles of the steps and hooks around an action, outermost first.

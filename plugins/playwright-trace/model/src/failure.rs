@@ -1,6 +1,7 @@
 //! Whether the test failed, and at which action.
 
 use crate::load::TestError;
+use crate::sort_by_number;
 use crate::text::headline;
 use crate::{Action, Kind, StackFrame, Trace};
 
@@ -132,7 +133,7 @@ impl<'a> Judge<'a> {
         let soft = self.actions.iter().enumerate().filter(|(_, action)| action.title.starts_with("expect.soft"));
         let mut failed: Vec<_> =
             fatal.chain(soft).filter(|(_, action)| action.error.is_some()).map(|(at, _)| self.innermost(at)).collect();
-        failed.sort_unstable();
+        sort_by_number(&mut failed, |at| *at as f64);
         failed.dedup();
         let mut failures: Vec<_> = failed.into_iter().map(|at| self.failure_of(at)).collect();
         if let Some(running) = self.interrupted().filter(|at| Some(*at) >= last) {

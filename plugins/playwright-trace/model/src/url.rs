@@ -2,8 +2,16 @@
 
 /// `https://host:port`, or nothing for a relative URL.
 pub fn origin(url: &str) -> &str {
-    let Some(scheme) = url.find("://").filter(|end| !url[..*end].contains(['/', '?'])) else { return "" };
-    &url[..url[scheme + 3..].find(['/', '?', '#']).map_or(url.len(), |end| scheme + 3 + end)]
+    let scheme = position(url, b":/?");
+    if !url[scheme..].starts_with("://") {
+        return "";
+    }
+    &url[..scheme + 3 + position(&url[scheme + 3..], b"/?#")]
+}
+
+/// Where the first of some marks is, or else the end.
+fn position(text: &str, [one, two, three]: &[u8; 3]) -> usize {
+    memchr::memchr3(*one, *two, *three, text.as_bytes()).unwrap_or(text.len())
 }
 
 /// The host's name, without user and port.
@@ -19,12 +27,13 @@ pub fn target(url: &str) -> &str {
 
 /// The path, without query and fragment.
 pub fn path(url: &str) -> &str {
-    target(url).split(['?', '#']).next().unwrap_or_default()
+    let target = target(url);
+    &target[..memchr::memchr2(b'?', b'#', target.as_bytes()).unwrap_or(target.len())]
 }
 
 /// The last part of a path of any system.
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// Resolves a reference against a base, without its fragment.

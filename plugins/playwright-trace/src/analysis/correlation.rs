@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tabscope_aria::{Change, Node, Tree, diff};
+use trace_model::sort_by_number;
 use trace_model::{Request, Result, Trace};
 
 use super::requests::carries_data;
@@ -67,7 +68,7 @@ pub fn correlate(trace: &Trace) -> Result<Vec<Correlation>> {
     for (series, requests) in by_page.into_values() {
         correlate_page(trace, &series, requests, &mut correlations)?;
     }
-    correlations.sort_by(|one, other| snapshots[one.snapshot].time.total_cmp(&snapshots[other.snapshot].time));
+    sort_by_number(&mut correlations, |found| snapshots[found.snapshot].time);
     Ok(correlations)
 }
 
@@ -83,7 +84,7 @@ fn correlate_page(
     found: &mut Vec<Correlation>,
 ) -> Result<()> {
     let (snapshots, requests) = (trace.snapshots.list(), &trace.requests);
-    waiting.sort_by(|one, other| arrival(&requests[*other]).total_cmp(&arrival(&requests[*one])));
+    sort_by_number(&mut waiting, |at| -arrival(&requests[*at]));
     let mut arrived: Vec<usize> = Vec::new();
     let mut latest: Option<(usize, Tree)> = None;
     for pair in series.windows(2) {

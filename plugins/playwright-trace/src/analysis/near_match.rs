@@ -2,6 +2,7 @@
 
 use tabscope_aria::{Dom, Kind, Node, NodeId, Page, Tree};
 use trace_model::json;
+use trace_model::sort_by_number;
 
 use crate::show::{line, page_text};
 
@@ -97,8 +98,7 @@ impl Wanted {
                 hidden.map(|candidate| (1.0, candidate)).into_iter().chain(self.by_name(outline, page, text)).collect()
             }
         };
-        scored
-            .sort_by(|(one, first), (other, second)| second.closeness.cmp(&first.closeness).then(other.total_cmp(one)));
+        sort_by_number(&mut scored, |(likeness, candidate)| -(f64::from(candidate.closeness as u8) * 2.0 + likeness));
         scored.dedup_by(|(_, one), (_, other)| one.description == other.description);
         let best = scored.first().map(|(_, candidate)| candidate.closeness);
         scored.into_iter().map(|(_, it)| it).filter(|candidate| Some(candidate.closeness) == best).take(SHOWN).collect()

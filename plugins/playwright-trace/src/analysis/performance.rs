@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use trace_model::sort_by_number;
 use trace_model::{Action, Kind, Request, Trace};
 
 use super::requests::{Flights, is_background};
@@ -87,14 +88,14 @@ pub fn anomalies(trace: &Trace, slow_ms: f64, frame_gap_ms: f64) -> Vec<Anomaly>
             frame_gaps: blocked.map(|span| frame_gaps(trace, action, span, frame_gap_ms)).unwrap_or_default(),
         });
     }
-    anomalies.sort_by(|one, other| other.duration.total_cmp(&one.duration));
+    sort_by_number(&mut anomalies, |anomaly| -anomaly.duration);
     anomalies
 }
 
 /// The most flights at once, and for how long there were enough to saturate.
 fn load(flights: &[(usize, f64, f64)]) -> (usize, f64) {
     let mut changes: Vec<_> = flights.iter().flat_map(|(_, from, to)| [(*from, 1), (*to, -1)]).collect();
-    changes.sort_by(|one, other| one.0.total_cmp(&other.0));
+    sort_by_number(&mut changes, |(time, _)| *time);
     let (mut now, mut most, mut saturated_for) = (0usize, 0, 0.0);
     for pair in changes.windows(2) {
         now = now.saturating_add_signed(pair[0].1);
@@ -150,6 +151,6 @@ pub fn steadily_slowing(trace: &Trace) -> Option<usize> {
 }
 
 fn sorted(mut values: Vec<f64>) -> Vec<f64> {
-    values.sort_by(f64::total_cmp);
+    sort_by_number(&mut values, |value| *value);
     values
 }

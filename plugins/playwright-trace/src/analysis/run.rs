@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use tabscope_sdk::Value;
 use tabscope_sdk::runtime::progress;
+use trace_model::sort_by_number;
 use trace_model::{Archive, Status, Trace, limits, url};
 
 use super::signature::{essence, signature};
@@ -84,13 +85,14 @@ impl Run {
         let mut groups = BTreeMap::new();
         tests.into_values().for_each(|attempts| run.add_test(attempts, &mut groups));
         run.groups = groups.into_values().collect();
-        run.groups.iter_mut().for_each(|group| group.tests.sort_by_key(|test| test.flaky));
-        run.groups.sort_by_key(|group| (usize::MAX - group.tests.len(), group.flaky(), usize::MAX - group.traces));
+        run.groups.iter_mut().for_each(|group| sort_by_number(&mut group.tests, |test| f64::from(test.flaky)));
+        sort_by_number(&mut run.groups, |group| group.flaky() as f64);
+        sort_by_number(&mut run.groups, |group| -(group.tests.len() as f64));
         run
     }
 
     fn add_test(&mut self, mut attempts: Vec<Attempt>, groups: &mut BTreeMap<String, Group>) {
-        attempts.sort_by(|one, other| one.wall_time.total_cmp(&other.wall_time));
+        sort_by_number(&mut attempts, |attempt| attempt.wall_time);
         let Some(last) = attempts.last() else { return };
         let flaky = last.flaky || last.status == Status::Passed;
         if attempts.iter().all(|attempt| attempt.signature.is_none()) {

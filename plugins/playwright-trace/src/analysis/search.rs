@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use memchr::memmem::Finder;
+use trace_model::sort_by_number;
 use trace_model::{Body, Level, Trace};
 
 use super::requests::readable_body;
@@ -103,7 +104,7 @@ impl Corpus {
         }
         let read = |(origin, time): (Origin, f64)| Some(Document { origin, time, folded: fold(origin.text(trace)?) });
         let mut documents: Vec<_> = origins.into_iter().filter_map(read).collect();
-        documents.sort_by(|one, other| one.time.total_cmp(&other.time));
+        sort_by_number(&mut documents, |document| document.time);
         Self(documents)
     }
 

@@ -8,6 +8,7 @@ use super::finding_json;
 use super::timeline::Timeline;
 use crate::analysis::diagnosis::{Diagnosis, Finding, Scene};
 use crate::analysis::signature::{essence, signature};
+use crate::object::merge;
 use crate::show::{self, clip, count, line, page_text};
 
 const PAGE_LINES: usize = 24;
@@ -72,10 +73,10 @@ impl Case {
     }
 
     pub fn json(&self) -> Value {
-        let facts = json!({ "status": self.status, "test": self.title, "notes": self.notes });
+        let facts = object! { "status": self.status, "test": self.title, "notes": self.notes };
         let Some(failure) = &self.failure else { return facts };
         let finding = |finding: &Finding| finding_json(finding, usize::MAX);
-        let more = json!({
+        let more = object! {
             "signature": failure.signature,
             "error": failure.message,
             "action_index": failure.action.as_ref().map(|(index, _)| index),
@@ -85,8 +86,8 @@ impl Case {
             "also_seen": failure.also_seen().collect::<Value>(),
             "further_failures": failure.further,
             "url": failure.url,
-        });
-        show::merge(facts, more)
+        };
+        merge(facts, more)
     }
 }
 

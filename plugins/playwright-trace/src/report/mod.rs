@@ -58,21 +58,21 @@ impl Report<'_> {
 
     pub fn json(&self) -> Option<Value> {
         let run = self.run?;
-        let test = |test: &Attempt| json!({ "title": test.title, "trace": test.place.label, "flaky": test.flaky });
+        let test = |test: &Attempt| object! { "title": test.title, "trace": test.place.label, "flaky": test.flaky };
         let group = |(at, group): (usize, &Group)| {
             let entry =
                 self.entries.iter().find(|entry| entry.group.is_some_and(|own| std::ptr::eq(own, &run.groups[at])));
-            json!({
+            object! {
                 "signature": group.signature,
                 "total_tests": group.tests.len(),
                 "flaky_tests": group.flaky(),
                 "traces": group.traces,
                 "tests": group.tests.iter().take(MOST_TESTS).map(test).collect::<Value>(),
                 "example": entry.map(|entry| entry.case.json()),
-            })
+            }
         };
-        let unreadable = run.unreadable.iter().map(|(path, reason)| json!({ "path": path, "reason": reason }));
-        Some(json!({
+        let unreadable = run.unreadable.iter().map(|(path, reason)| object! { "path": path, "reason": reason });
+        Some(object! {
             "traces": run.traces,
             "broken": run.broken,
             "flaky": run.flaky,
@@ -80,7 +80,7 @@ impl Report<'_> {
             "groups": run.groups.iter().enumerate().map(group).collect::<Value>(),
             "flaky_without_failed_trace": run.untraced_flaky.iter().map(test).collect::<Value>(),
             "unreadable": unreadable.collect::<Value>(),
-        }))
+        })
     }
 }
 
@@ -100,7 +100,7 @@ fn test_name(test: &Attempt) -> String {
 
 /// A finding, with up to that many lines of its evidence.
 pub fn finding_json(finding: &Finding, evidence: usize) -> Value {
-    let mut facts = json!({ "kind": finding.kind, "confidence": finding.confidence(), "summary": finding.summary });
+    let mut facts = object! { "kind": finding.kind, "confidence": finding.confidence(), "summary": finding.summary };
     if evidence > 0 {
         facts["evidence"] = finding.evidence.iter().take(evidence).map(String::as_str).collect();
     }

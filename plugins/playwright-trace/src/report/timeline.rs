@@ -1,5 +1,6 @@
 //! The last actions before a failure, against the requests and errors of that time.
 
+use trace_model::sort_by_number;
 use trace_model::{Kind, Level, Trace};
 
 use crate::analysis::performance::is_timed;
@@ -53,7 +54,7 @@ impl Timeline {
         let mut requests: Vec<_> =
             overlapping.filter(|request| !request.is_static() && !is_background(request)).collect();
         let is_bad = |request: &trace_model::Request| request.failed() || request.end.is_none_or(|end| end > moment);
-        requests.sort_by_key(|request| !is_bad(request));
+        sort_by_number(&mut requests, |request| f64::from(!is_bad(request)));
         rows.extend(requests.iter().take(REQUESTS).map(|request| Row {
             lane: "request",
             label: show::request_name(trace, request),
@@ -78,7 +79,7 @@ impl Timeline {
             start: message.time,
             end: message.time,
         }));
-        rows.sort_by(|one, other| one.start.total_cmp(&other.start));
+        sort_by_number(&mut rows, |row| row.start);
         Self { from, to, failure: failure.map(|it| it.time), rows, omitted: requests.len().saturating_sub(REQUESTS) }
     }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use memchr::memmem::Finder;
 use tabscope_sdk::{Result, Value};
 use trace_model::{Action, Request, Trace, json, url};
 
@@ -18,7 +19,7 @@ const SHORTEST_PASSWORD: usize = 6;
 /// How many requests' bodies are read when a trace is opened. Any other body is read before it is shown.
 const EAGER_REQUESTS: usize = 40;
 const EAGER_BODY_BYTES: u64 = 256 * 1024;
-const SIGN_IN_WORDS: &[&str] = &["auth", "csrf", "login", "logon", "password", "register", "session", "sign", "token"];
+const SIGN_IN_WORDS: [&str; 9] = ["auth", "csrf", "login", "logon", "password", "register", "session", "sign", "token"];
 
 #[derive(Default)]
 pub struct Secrets {
@@ -48,12 +49,15 @@ impl Secrets {
         trace.snapshots.list().iter().flat_map(|snapshot| &snapshot.url).for_each(|address| secrets.add_url(address));
 
         let is_small = |request: &&Request| request.response_size.unwrap_or_default() <= EAGER_BODY_BYTES;
-        let candidates = || trace.requests.iter().filter(|request| !request.is_static()).filter(is_small);
-        let signs_in = |request: &&Request| SIGN_IN_WORDS.iter().any(|word| url::path(&request.url).contains(word));
-        let posts = candidates().filter(|request| request.method != "GET" && !signs_in(request));
-        let first_reads =
-            candidates().filter(|request| request.method == "GET" && request.is_data()).take(EAGER_REQUESTS / 4);
-        for request in candidates().filter(signs_in).chain(posts).take(EAGER_REQUESTS).chain(first_reads) {
+        let candidates = trace.requests.iter().filter(|request| !request.is_static()).filter(is_small);
+        let sign_in_words = SIGN_IN_WORDS.map(Finder::new);
+        let (signing_in, others): (Vec<_>, Vec<_>) = candidates.partition(|request| {
+            let path = url::path(&request.url).as_bytes();
+            sign_in_words.iter().any(|word| word.find(path).is_some())
+        });
+        let posts = others.iter().filter(|request| request.method != "GET");
+        let first_reads = others.iter().filter(|it| it.method == "GET" && it.is_data()).take(EAGER_REQUESTS / 4);
+        for request in signing_in.iter().chain(posts).take(EAGER_REQUESTS).chain(first_reads) {
             secrets.add_bodies(trace, request);
         }
         secrets
@@ -156,9 +160,7 @@ impl Secrets {
         {
             self.add(&url::decode(password), SHORTEST_PASSWORD);
         }
-        if let Some((_, parameters)) = address.split_once(['?', '#']) {
-            self.add_form(parameters);
-        }
+        self.add_form(&url::target(address)[url::path(address).len()..]);
     }
 
     fn add_form(&mut self, form: &str) {

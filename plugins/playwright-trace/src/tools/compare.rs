@@ -9,7 +9,8 @@ use crate::analysis::comparison::{Alignment, Endpoint, NOTABLE_MS, align, endpoi
 use crate::analysis::correlation::Delta;
 use crate::analysis::signature::normalise;
 use crate::input::open;
-use crate::show::{self, Paging, clip, compact, line, merge, ms, page_text};
+use crate::object::{compact, merge};
+use crate::show::{self, Paging, clip, line, ms, page_text};
 
 #[derive(Args)]
 pub struct CompareArgs {
@@ -62,7 +63,7 @@ pub fn compare_traces(args: CompareArgs) -> Result<Reply> {
     let rows = show::fitting((args.paging.offset..total).take(args.paging.limit).map(row), show::LIST_BYTES - 2000);
     let list = |at| show::column(&rows, at);
     let title = |trace: &Trace| trace.title().map(|title| line(title, 200));
-    let facts = json!({
+    let facts = object! {
         "passing_test": title(&passing),
         "failing_test": title(&failing),
         "passing_status": show::status(&passing),
@@ -76,7 +77,7 @@ pub fn compare_traces(args: CompareArgs) -> Result<Reply> {
         "timing_anomalies": list(0),
         "only_in_passing": list(1),
         "only_in_failing": list(2),
-        "network_summary": {
+        "network_summary": object! {
             "passing_requests": passing.requests.len(),
             "failing_requests": failing.requests.len(),
             "status_changes": list(3),
@@ -85,8 +86,8 @@ pub fn compare_traces(args: CompareArgs) -> Result<Reply> {
             "only_in_passing": list(6),
         },
         "new_console_errors": list(7),
-        "page_at_failure": { "only_in_failing": list(8), "only_in_passing": list(9) },
-    });
+        "page_at_failure": object! { "only_in_failing": list(8), "only_in_passing": list(9) },
+    };
     let warned: &Trace = if failing.warnings.is_empty() { &passing } else { &failing };
     Ok(show::answer(warned, merge(facts, args.paging.position(total, rows.len()))))
 }
@@ -114,7 +115,7 @@ impl Runs<'_> {
                 .map(|error| clip(error, error_bytes))
         };
         let delta = self.delta((passing, failing));
-        json!({
+        object! {
             "passing_index": passing,
             "failing_index": failing,
             "type": show::action_type(&self.failing.actions[failing]),
@@ -125,18 +126,18 @@ impl Runs<'_> {
             "passing_error": error(self.passing, passing),
             "failing_error": error(self.failing, failing),
             "is_timing_anomaly": delta.abs() > NOTABLE_MS,
-        })
+        }
     }
 
     fn requests(&self, (passing, failing): (&Request, &Request)) -> Value {
-        compact(json!({
+        compact(object! {
             "request": show::request_name(self.failing, failing),
             "passing_status": show::outcome(passing),
             "failing_status": show::outcome(failing),
             "passing_duration_ms": passing.duration().map(ms),
             "failing_duration_ms": failing.duration().map(ms),
             "failing_body_snippet": show::body_snippet(self.failing, &failing.response_body, 200).filter(|_| failing.failed()),
-        }))
+        })
     }
 
     /// The last pair before either run does something that the other does not.
@@ -151,11 +152,11 @@ impl Runs<'_> {
         };
         let start =
             last.map_or("from the start".into(), |(_, at)| format!("after {}", show::action_title(self.failing, *at)));
-        Some(json!({
+        Some(object! {
             "passing_index": last.map(|pair| pair.0),
             "failing_index": last.map(|pair| pair.1),
             "description": format!("{start}, the passing run has {}, and the failing run {}", goes_on(self.passing, left), goes_on(self.failing, right)),
-        }))
+        })
     }
 
     fn new_errors(&self) -> Vec<&Message> {

@@ -8,7 +8,8 @@ use crate::analysis::blocker::{Blocker, resolved_element};
 use crate::analysis::diagnosis::Scene;
 use crate::analysis::near_match::{hider, start_tag};
 use crate::input::TracePath;
-use crate::show::{self, answer, clip, compact, line, merge, ms};
+use crate::object::{compact, merge};
+use crate::show::{self, answer, clip, line, ms};
 
 const FRAMES_SHOWN: usize = 10;
 
@@ -16,17 +17,17 @@ const FRAMES_SHOWN: usize = 10;
 #[tool(read_only)]
 pub fn get_element_state_at_failure(args: TracePath) -> Result<Reply> {
     let trace = args.open()?;
-    let Some(scene) = Scene::of(&trace) else { return Ok(no_failure(&trace, json!({}))) };
+    let Some(scene) = Scene::of(&trace) else { return Ok(no_failure(&trace, object! {})) };
     let error = clip(&scene.failure.message, 1500);
     let Some((index, action)) = scene.failure.action.zip(scene.action) else {
         let message = "The test failed by itself, not in an action on an element.";
         return Ok(answer(
             &trace,
-            json!({ "message": message, "failed_action": null, "error": error, "time": ms(scene.failure.time) }),
+            object! { "message": message, "failed_action": (), "error": error, "time": ms(scene.failure.time) },
         ));
     };
     let near_matches = scene.missing.as_ref().map(|(_, all)| all.iter().map(|it| &*it.description).collect::<Value>());
-    let facts = json!({
+    let facts = object! {
         "failed_action": show::action_type(action),
         "action_index": index,
         "locator": show::locator(action),
@@ -44,11 +45,11 @@ pub fn get_element_state_at_failure(args: TracePath) -> Result<Reply> {
         "near_matches": near_matches,
         "call_log": show::call_log(&trace, index, 10),
         "snapshot_unreadable": scene.damage,
-        "raw": {
-            "before": { "callId": action.call_id, "startTime": ms(action.start), "params": { "selector": action.selector().map(|it| line(it, 300)) } },
-            "after": action.end.map(|end| json!({ "endTime": ms(end) })),
+        "raw": object! {
+            "before": object! { "callId": action.call_id, "startTime": ms(action.start), "params": object! { "selector": action.selector().map(|it| line(it, 300)) } },
+            "after": action.end.map(|end| object! { "endTime": ms(end) }),
         },
-    });
+    };
     Ok(answer(&trace, compact(facts)))
 }
 
@@ -56,7 +57,7 @@ fn element(scene: &Scene) -> Option<Value> {
     let (page, node) = (&scene.resolved.as_ref()?.page, scene.target()?);
     let dom = page.dom();
     let attributes = dom.attributes(node).take(16).map(|(name, value)| (line(name, 40), Value::from(line(value, 100))));
-    Some(compact(json!({
+    Some(compact(object! {
         "tag": line(dom.tag(node), 40),
         "role": page.role(node),
         "name": line(&page.name(node), 200),
@@ -65,7 +66,7 @@ fn element(scene: &Scene) -> Option<Value> {
         "visible": page.is_visible(node),
         "hidden_by": (!page.is_visible(node)).then(|| start_tag(dom, hider(page, node))),
         "attributes": Value::Object(attributes.collect()),
-    })))
+    }))
 }
 
 #[derive(Args)]
@@ -86,7 +87,7 @@ pub fn map_locator_to_source(args: SourceArgs) -> Result<Reply> {
             (Some(index), action.error.as_ref(), &action.stack)
         }
         (None, Some(failure)) => (failure.action, Some(&failure.message), &failure.stack),
-        (None, None) => return Ok(no_failure(&trace, json!({ "stack": [], "source_location": null }))),
+        (None, None) => return Ok(no_failure(&trace, object! { "stack": json!([]), "source_location": () })),
     };
     // A retry inside `expect.poll` has no stack of its own.
     let enclosing = index.and_then(|at| trace.ancestors(at).map(|step| &step.stack).find(|stack| !stack.is_empty()));
@@ -94,11 +95,11 @@ pub fn map_locator_to_source(args: SourceArgs) -> Result<Reply> {
     let frame = |frame: &StackFrame| {
         let function = frame.function.as_ref().map(|name| line(name, 80));
         compact(
-            json!({ "file": line(&frame.file, 300), "line": frame.line, "column": frame.column, "function": function }),
+            object! { "file": line(&frame.file, 300), "line": frame.line, "column": frame.column, "function": function },
         )
     };
     let action = index.map(|at| &trace.actions[at]);
-    let facts = json!({
+    let facts = object! {
         "action_index": index,
         "action_type": action.map(show::action_type),
         "locator": action.and_then(show::locator),
@@ -108,7 +109,7 @@ pub fn map_locator_to_source(args: SourceArgs) -> Result<Reply> {
         "stack": stack.iter().take(FRAMES_SHOWN).map(frame).collect::<Value>(),
         "source_location": stack.first().map(frame),
         "source": stack.first().and_then(|frame| show::source_lines(&trace, frame, 3, 2)),
-    });
+    };
     let note = stack.is_empty().then_some("The trace has no stack for this. Record it with `sources: true`.");
-    Ok(answer(&trace, merge(facts, compact(json!({ "message": note })))))
+    Ok(answer(&trace, merge(facts, compact(object! { "message": note }))))
 }

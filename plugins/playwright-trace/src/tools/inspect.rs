@@ -5,17 +5,18 @@ use trace_model::{Body, Failure, Level, Message, NEWEST_FORMAT, Status, Trace, u
 
 use super::PagedTrace;
 use crate::input::TracePath;
-use crate::show::{self, LIST_BYTES, answer, clip, compact, line, merge, ms};
+use crate::object::{compact, merge};
+use crate::show::{self, LIST_BYTES, answer, clip, line, ms};
 
 fn metadata(trace: &Trace) -> Value {
     let browser = trace.browser_context();
     let option = |name: &str| browser.and_then(|context| context.options[name].as_str()).map(|text| line(text, 200));
     let short = |text: Option<&str>| text.map(|text| line(text, 60));
-    compact(json!({
+    compact(object! {
         "testTitle": trace.title().map(|title| line(title, 400)),
         "browser": short(browser.map(|context| &*context.browser_name)),
         "platform": short(trace.header(|context| &context.platform)),
-        "viewport": trace.viewport().map(|size| json!({ "width": ms(size.width), "height": ms(size.height) })),
+        "viewport": trace.viewport().map(|size| object! { "width": ms(size.width), "height": ms(size.height) }),
         "wallTime": ms(trace.wall_time),
         "durationMs": ms(trace.duration),
         "playwrightVersion": short(trace.header(|context| &context.playwright_version)),
@@ -23,7 +24,7 @@ fn metadata(trace: &Trace) -> Value {
         "baseURL": option("baseURL"),
         "locale": option("locale"),
         "timezone": option("timezoneId"),
-    }))
+    })
 }
 
 /// A trace's test title, browser, platform, viewport and start time.
@@ -42,19 +43,19 @@ pub fn get_trace_summary(args: TracePath) -> Result<Reply> {
     let failures = &trace.verdict.failures;
     let failed_action = failures.first().and_then(|failure| failure.action).map(|index| {
         let context =
-            json!({ "steps": show::steps_around(&trace, index), "call_log": show::call_log(&trace, index, 6) });
+            object! { "steps": show::steps_around(&trace, index), "call_log": show::call_log(&trace, index, 6) };
         merge(show::action(&trace, index, 300), context)
     });
     let error = |failure: &Failure| {
-        compact(json!({
+        compact(object! {
             "message": clip(&failure.message, if failures.len() == 1 { 2500 } else { 700 }),
             "action_index": failure.action,
             "locator": failure.action.and_then(|at| show::locator(&trace.actions[at])),
             "location": failure.stack.first().map(show::position),
-        }))
+        })
     };
     let with_error = trace.actions.iter().filter(|action| action.error.is_some()).count();
-    let mut summary = json!({
+    let mut summary = object! {
         "status": show::status(&trace),
         "has_errors": trace.verdict.status == Status::Failed,
         "total_errors": failures.len(),
@@ -62,8 +63,8 @@ pub fn get_trace_summary(args: TracePath) -> Result<Reply> {
         "failed_action": failed_action,
         "total_actions": trace.actions.len(),
         "metadata": metadata(&trace),
-    });
-    let notes = json!({ "caught_errors": (failures.is_empty() && with_error > 0).then_some(with_error), "note": trace.verdict.caveat });
+    };
+    let notes = object! { "caught_errors": (failures.is_empty() && with_error > 0).then_some(with_error), "note": trace.verdict.caveat };
     summary = merge(summary, compact(notes));
     Ok(answer(&trace, summary))
 }
@@ -85,7 +86,7 @@ pub fn get_console_errors(args: PagedTrace) -> Result<Reply> {
     let (errors, warnings) = (of(&[Level::Exception, Level::Error]), of(&[Level::Warning]));
     let show = |message: &&Message| {
         let place = |address: &String| format!("{}:{}", line(address, 200), message.line.unwrap_or(1));
-        compact(json!({
+        compact(object! {
             "type": if message.level == Level::Warning { "warning" } else { "error" },
             "text": clip(&message.text, 800),
             "time": ms(message.time),
@@ -93,18 +94,18 @@ pub fn get_console_errors(args: PagedTrace) -> Result<Reply> {
             "stack": message.stack.as_ref().map(|stack| clip(stack, 600)),
             "location": message.url.as_ref().filter(|_| message.stack.is_none()).map(place),
             "action_index": trace.action_at(message.time),
-        }))
+        })
     };
     // One offset pages both lists, so they are filled a row at a time.
     let total = errors.len().max(warnings.len());
     let rows = args.paging.items(total, &|at| json!([errors.get(at).map(show), warnings.get(at).map(show)]));
-    let totals = json!({
+    let totals = object! {
         "total_errors": errors.len(),
         "total_warnings": warnings.len(),
         "total_messages": trace.messages.iter().filter(|message| message.level != Level::Output).count(),
-    });
+    };
     let page = merge(totals, args.paging.position(total, rows.len()));
-    Ok(answer(&trace, merge(page, json!({ "errors": show::column(&rows, 0), "warnings": show::column(&rows, 1) }))))
+    Ok(answer(&trace, merge(page, object! { "errors": show::column(&rows, 0), "warnings": show::column(&rows, 1) })))
 }
 
 /// A trace's format version, sessions, and whether it has bodies, snapshots and pictures. Refuses an unknown format.
@@ -137,7 +138,7 @@ pub fn extract_trace_metadata_strict(args: TracePath) -> Result<Reply> {
         "action_count": trace.actions.len(),
     }]);
     let extension = [".pwtrace.zip", ".zip"].into_iter().find(|ending| url::path(&trace.path).ends_with(ending));
-    let facts = json!({
+    let facts = object! {
         "format_version": trace.format(),
         "playwright_version": trace.header(|context| &context.playwright_version).map(|version| line(version, 60)),
         "har_mode": har_mode,
@@ -156,6 +157,6 @@ pub fn extract_trace_metadata_strict(args: TracePath) -> Result<Reply> {
         "har_resolution_status": har_mode,
         "embedded_payloads_flag": embedded,
         "test_sessions_array": session,
-    });
+    };
     Ok(answer(&trace, facts))
 }

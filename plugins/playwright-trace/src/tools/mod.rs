@@ -18,6 +18,7 @@ use tabscope_sdk::prelude::*;
 use trace_model::Trace;
 
 use crate::input::TracePath;
+use crate::object::merge;
 use crate::show::{self, Paging};
 
 #[derive(Args)]
@@ -48,6 +49,6 @@ fn checked_action(trace: &Trace, path: &TracePath, index: usize) -> Result<usize
 fn no_failure(trace: &Trace, fields: Value) -> Reply {
     show::answer(
         trace,
-        show::merge(json!({ "message": "No failure found in trace", "status": show::status(trace) }), fields),
+        merge(object! { "message": "No failure found in trace", "status": show::status(trace) }, fields),
     )
 }

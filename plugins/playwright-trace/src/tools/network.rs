@@ -7,15 +7,16 @@ use trace_model::{Body, Header, Kind, Request, Status, Trace};
 use super::{PagedTrace, checked_index};
 use crate::analysis::requests::{Flights, carries_data};
 use crate::input::TracePath;
+use crate::object::{compact, merge};
 use crate::secrets::MASK;
-use crate::show::{self, answer, clip, compact, line, merge, ms};
+use crate::show::{self, answer, clip, line, ms};
 
 const PENDING_SHOWN: usize = 6;
 const HEADERS_BYTES: usize = 1400;
 
 fn request(trace: &Trace, index: usize) -> Value {
     let request = &trace.requests[index];
-    compact(json!({
+    compact(object! {
         "request_index": index,
         "url": line(&request.url, 600),
         "method": line(&request.method, 16),
@@ -27,7 +28,7 @@ fn request(trace: &Trace, index: usize) -> Value {
         "duration": request.duration().map_or(-1, ms),
         "mimeType": line(&request.mime_type, 80),
         "action_index": trace.action_at(request.start),
-    }))
+    })
 }
 
 /// A trace's failed requests (4xx, 5xx, dropped, never answered) with their bodies. Static assets are left out.
@@ -41,7 +42,7 @@ pub fn get_filtered_network_logs(args: PagedTrace) -> Result<Reply> {
     let listed: Vec<_> = (0..trace.requests.len()).filter(|at| is_listed(&trace.requests[*at])).collect();
     let item = |at: usize| {
         let body = show::body_snippet(&trace, &trace.requests[listed[at]].response_body, 300);
-        compact(merge(request(&trace, listed[at]), json!({ "body_snippet": body })))
+        compact(merge(request(&trace, listed[at]), object! { "body_snippet": body }))
     };
     Ok(answer(&trace, args.paging.page(["total", "error_requests"], listed.len(), &item)))
 }
@@ -91,7 +92,7 @@ pub fn get_trace_request(args: RequestArgs) -> Result<Reply> {
     };
     let mut facts = merge(
         request(&trace, index),
-        compact(json!({
+        compact(object! {
             "matching_requests": matches,
             "statusText": line(&found.status_text, 100),
             "resource_type": line(&found.resource_type, 40),
@@ -100,7 +101,7 @@ pub fn get_trace_request(args: RequestArgs) -> Result<Reply> {
             "estimated_queue_ms": (found.queued >= 1.0).then(|| ms(found.queued)),
             "request_headers": headers(found.request_headers()),
             "response_headers": headers(found.response_headers()),
-        })),
+        }),
     );
 
     // Bodies are masked whole, so that no page of them starts inside a secret.
@@ -129,7 +130,7 @@ pub fn get_trace_request(args: RequestArgs) -> Result<Reply> {
     let end = args.offset.saturating_add(bytes);
     Ok(answer(
         &trace,
-        merge(facts, compact(json!({ "has_more": end < longest, "next_offset": (end < longest).then_some(end) }))),
+        merge(facts, compact(object! { "has_more": end < longest, "next_offset": (end < longest).then_some(end) })),
     ))
 }
 
@@ -152,16 +153,16 @@ pub fn analyze_race_conditions(args: PagedTrace) -> Result<Reply> {
         let (index, action) = (flagged[at], &trace.actions[flagged[at]]);
         let show = |at: usize| {
             let request = &trace.requests[at];
-            json!({
+            object! {
                 "request_index": at,
                 "url": clip(&request.url, 200),
                 "method": line(&request.method, 16),
                 "request_start": ms(request.start),
                 "ms_before_action": ms(action.start - request.start),
                 "ended_ms_after_action_start": request.end.map(|end| ms(end - action.start)),
-            })
+            }
         };
-        json!({
+        object! {
             "action_index": index,
             "action_type": show::action_type(action),
             "action": show::action_title(&trace, index),
@@ -170,7 +171,7 @@ pub fn analyze_race_conditions(args: PagedTrace) -> Result<Reply> {
             "waits": action.kind == Kind::Expect && action.call_id.is_some(),
             "total_pending": pending(index).count(),
             "pending_requests": pending(index).take(PENDING_SHOWN).map(show).collect::<Value>(),
-        })
+        }
     };
     Ok(answer(&trace, args.paging.page(["total_flagged", "race_conditions"], flagged.len(), &item)))
 }

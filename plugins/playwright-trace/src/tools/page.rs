@@ -8,7 +8,8 @@ use trace_model::page::Phase;
 use super::{PagedTrace, checked_action};
 use crate::analysis::correlation::{Correlation, Delta, correlate};
 use crate::input::TracePath;
-use crate::show::{self, LIST_BYTES, Paging, answer, clip, compact, line, merge, ms, page_text};
+use crate::object::{compact, merge};
+use crate::show::{self, LIST_BYTES, Paging, answer, clip, line, ms, page_text};
 
 fn no_snapshot(trace: &Trace, path: &TracePath) -> Error {
     let (reason, tool) = match trace.snapshots.list() {
@@ -49,7 +50,7 @@ pub fn get_aria_accessibility_tree(args: TreeArgs) -> Result<Reply> {
     };
     let lines = show::fitting((args.offset..nodes.len()).map(yaml), LIST_BYTES);
     let end = args.offset.saturating_add(lines.len());
-    let facts = json!({
+    let facts = object! {
         "snapshot_name": line(&snapshot.name(), 80),
         "frame_url": snapshot.url.as_ref().map(|address| line(address, 300)),
         "timestamp": ms(snapshot.time),
@@ -57,7 +58,7 @@ pub fn get_aria_accessibility_tree(args: TreeArgs) -> Result<Reply> {
         "has_more": end < nodes.len(),
         "next_offset": (end < nodes.len()).then_some(end),
         "aria_tree": lines.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"),
-    });
+    };
     Ok(answer(&trace, compact(facts)))
 }
 
@@ -93,7 +94,7 @@ pub fn get_dom_mutation_delta(args: DeltaArgs) -> Result<Reply> {
     let rows = args
         .paging
         .items(total, &|at| json!([delta.added.get(at).map(node_line), delta.removed.get(at).map(node_line)]));
-    let facts = json!({
+    let facts = object! {
         "action_index": index,
         "action_type": show::action_type(action),
         "before_snapshot": before.map(|before| line(&snapshots[before].name(), 80)),
@@ -103,7 +104,7 @@ pub fn get_dom_mutation_delta(args: DeltaArgs) -> Result<Reply> {
         "unchanged_count": delta.unchanged,
         "added": show::column(&rows, 0),
         "removed": show::column(&rows, 1),
-    });
+    };
     Ok(answer(&trace, merge(facts, args.paging.position(total, rows.len()))))
 }
 
@@ -129,9 +130,9 @@ pub fn correlate_dom_and_network(args: PagedTrace) -> Result<Reply> {
 fn correlation(trace: &Trace, found: &Correlation) -> Value {
     let (request, snapshot) = (&trace.requests[found.request], &trace.snapshots.list()[found.snapshot]);
     let action = trace.actions.iter().position(|action| action.call_id.as_ref() == Some(&snapshot.call_id));
-    let change = |kind: &str, node: &Node| json!({ "type": kind, "selector": clip(&node_line(node), 200) });
+    let change = |kind: &str, node: &Node| object! { "type": kind, "selector": clip(&node_line(node), 200) };
     let added = found.changes.added.iter().map(|node| change("added", node));
-    json!({
+    object! {
         "action_id": action.map(|at| format!("{at}:{}", show::action_type(&trace.actions[at]))),
         "request_index": found.request,
         "triggering_request_url": line(&request.url, 300),
@@ -141,5 +142,5 @@ fn correlation(trace: &Trace, found: &Correlation) -> Value {
         "other_requests": found.other_requests,
         "total_mutations": found.total_changes,
         "resulting_dom_mutations": added.chain(found.changes.removed.iter().map(|node| change("removed", node))).collect::<Value>(),
-    })
+    }
 }

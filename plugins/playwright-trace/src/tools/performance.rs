@@ -4,7 +4,8 @@ use tabscope_sdk::prelude::*;
 
 use crate::analysis::performance::{anomalies, durations, percentile, steadily_slowing};
 use crate::input::TracePath;
-use crate::show::{self, Paging, answer, compact, merge, ms};
+use crate::object::{compact, merge};
+use crate::show::{self, Paging, answer, ms};
 
 #[derive(Args)]
 pub struct PerformanceArgs {
@@ -30,7 +31,7 @@ pub fn detect_performance_anomalies(args: PerformanceArgs) -> Result<Reply> {
     let found = anomalies(&trace, args.slow_action_threshold_ms.into(), args.frame_drop_threshold_ms.into());
     let item = |at: usize| {
         let anomaly = &found[at];
-        compact(json!({
+        compact(object! {
             "kind": "slow_action",
             "blocked_action_id": format!("{}:{}", anomaly.action, show::action_type(&trace.actions[anomaly.action])),
             "action": show::action_title(&trace, anomaly.action),
@@ -42,15 +43,15 @@ pub fn detect_performance_anomalies(args: PerformanceArgs) -> Result<Reply> {
             "suspected_cause": anomaly.cause,
             "unresponsive_ms": anomaly.blocked.map(ms),
             "slowest_request": anomaly.slowest_request.map(|at| show::request_name(&trace, &trace.requests[at])),
-        }))
+        })
     };
     let (durations, slowing) = (durations(&trace), steadily_slowing(&trace));
-    let totals = json!({
+    let totals = object! {
         "suspected_memory_leak_flag": slowing.is_some(),
         "slowing_action": slowing.map(|at| show::action_title(&trace, at)),
         "p50_action_duration_ms": ms(percentile(&durations, 50)),
         "p95_action_duration_ms": ms(percentile(&durations, 95)),
         "total_frame_drop_count": found.iter().map(|anomaly| anomaly.frame_gaps.len()).sum::<usize>(),
-    });
+    };
     Ok(answer(&trace, merge(args.paging.page(["total", "anomalies"], found.len(), &item), compact(totals))))
 }

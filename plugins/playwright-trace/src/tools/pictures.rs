@@ -37,14 +37,14 @@ pub fn get_screenshot_at_failure(args: ScreenshotArgs) -> Result<Reply> {
     };
     let picture = &trace.pictures[index];
     let failure_time = trace.verdict.failures.first().map(|failure| failure.time);
-    let facts = json!({
+    let facts = object! {
         "snapshot_timestamp": ms(picture.time),
         "failure_time": failure_time.map(ms),
         "delta_ms": failure_time.map(|time| ms(time - picture.time)),
         "total_screenshots": trace.pictures.len(),
         "screenshot_index": index,
         "mime_type": picture.media_type(),
-    });
+    };
     attach(answer(&trace, facts), &trace, picture)
 }
 
@@ -76,12 +76,12 @@ pub fn extract_critical_frames(args: FramesArgs) -> Result<Reply> {
     };
     let others: Vec<_> = (first..trace.pictures.len()).filter(|at| *at != at_failure).filter(in_window).collect();
     let wanted = (args.limit.min(MOST_FRAMES) - 1).min(others.len());
-    let mut chosen: Vec<_> = (0..wanted).map(|at| others[at * others.len() / wanted]).chain([at_failure]).collect();
-    chosen.sort_unstable();
+    let mut chosen: Vec<_> = (0..wanted).map(|at| others[at * others.len() / wanted]).collect();
+    chosen.insert(chosen.partition_point(|at| *at < at_failure), at_failure);
 
     let describe = |index: &usize| {
         let picture = &trace.pictures[*index];
-        json!({
+        object! {
             "timestamp": ms(trace.wall_time + picture.time),
             "time": ms(picture.time),
             "mime_type": picture.media_type(),
@@ -89,7 +89,7 @@ pub fn extract_critical_frames(args: FramesArgs) -> Result<Reply> {
             "screenshot_index": index,
             "at_failure": *index == at_failure && !trace.verdict.failures.is_empty(),
             "has_more": wanted < others.len(),
-        })
+        }
     };
     let mut reply = Reply::json(&chosen.iter().map(describe).collect::<Value>());
     // This reply is a bare list, which has no place for warnings.

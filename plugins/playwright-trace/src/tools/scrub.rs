@@ -76,7 +76,7 @@ pub fn scrub_trace(args: ScrubArgs) -> Result<Reply> {
         true => "Pictures were kept as they are, and may show secrets.",
         false => "Pictures were dropped, since they may show secrets. Pass keep_pictures to keep them.",
     };
-    let facts = json!({
+    let facts = object! {
         "scrubbed_trace_path": path,
         "size_bytes": size,
         "secrets_found": secrets.values().len(),
@@ -85,7 +85,7 @@ pub fn scrub_trace(args: ScrubArgs) -> Result<Reply> {
         "binary_entries_dropped": scrubber.opaque.len(),
         "binary_entries": show::fitting(scrubber.opaque.iter().map(|name| show::line(name, 100).into()), 2000),
         "note": note,
-    });
+    };
     Ok(answer(&trace, facts))
 }
 

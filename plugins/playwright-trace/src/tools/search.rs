@@ -7,8 +7,9 @@ use trace_model::text::one_line;
 
 use crate::analysis::search::{Corpus, Hit, MOST_HITS, Origin, fold, line_around};
 use crate::input::TracePath;
+use crate::object::compact;
 use crate::secrets::{MASK, Secrets};
-use crate::show::{self, Paging, answer, compact, ms};
+use crate::show::{self, Paging, answer, ms};
 
 /// Bytes shown on each side of a match.
 const CONTEXT: usize = 70;
@@ -87,7 +88,7 @@ fn hit(trace: &Trace, hit: &Hit, text: &str, needle: &str) -> Value {
         Some(at) => one_line(around(&masked, at, needle.len().min(300), CONTEXT)),
         None => MASK.into(),
     };
-    compact(json!({
+    compact(object! {
         "source": hit.origin.name(trace),
         "snippet": snippet,
         "time": ms(hit.time),
@@ -95,7 +96,7 @@ fn hit(trace: &Trace, hit: &Hit, text: &str, needle: &str) -> Value {
         "action": action.map(|at| show::clip(&show::action_title(trace, at), 120)),
         "request_index": request,
         "request": request.filter(|at| hit.origin != Origin::Request(*at)).map(|at| show::request_name(trace, &trace.requests[at])),
-    }))
+    })
 }
 
 fn around(text: &str, offset: usize, length: usize, reach: usize) -> &str {

@@ -40,14 +40,14 @@ pub fn trim_trace_archive(args: TrimArgs) -> Result<Reply> {
         }
         Ok(())
     })?;
-    let facts = json!({
+    let facts = object! {
         "original_size_bytes": trace.size,
         "trimmed_size_bytes": size,
         "compression_ratio_percent": crate::show::ms(100.0 - 100.0 * size as f64 / trace.size as f64),
         "trimmed_trace_path": path,
         "screenshots_removed": dropped.len(),
         "screenshots_kept": kept.len(),
-    });
+    };
     Ok(answer(&trace, facts))
 }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -101,13 +102,9 @@ struct FrameSnapshot<'a> {
 impl EventFile {
     /// Takes one line, and says whether it was an event.
     pub fn read(&mut self, line: &str, names: &mut Names) -> bool {
-        match split_snapshot(line) {
-            Some((rest, html)) => self.read_event(&json::mend_surrogates(&rest), Some(html), names),
-            None => self
-                .read_event(line, None, names)
-                .or_else(|| self.read_event(&json::mend_surrogates(line), None, names)),
-        }
-        .is_some()
+        let split = split_snapshot(line);
+        let (event, html) = split.as_ref().map_or((line, None), |(rest, html)| (rest, Some(*html)));
+        self.read_event(&json::mend_surrogates(event), html, names).is_some()
     }
 
     fn read_event(&mut self, line: &str, html: Option<&str>, names: &mut Names) -> Option<()> {
@@ -237,9 +234,9 @@ impl EventFile {
 /// Cuts the tree out of a snapshot as Playwright lays it out, so that nearly all of a trace's bytes go unparsed.
 fn split_snapshot(line: &str) -> Option<(String, &str)> {
     line.strip_prefix(r#"{"type":"frame-snapshot""#)?;
-    let start = line.find(r#""html":["#)? + r#""html":"#.len();
-    let end = start + line[start..].rfind(r#"],"viewport":{"#)? + 1;
-    Some((format!("{}0{}", &line[..start], &line[end..]), &line[start..end]))
+    let start = memmem::find(line.as_bytes(), br#""html":["#)? + r#""html":"#.len();
+    let end = start + memmem::rfind(&line.as_bytes()[start..], br#"],"viewport":{"#)? + 1;
+    Some(([&line[..start], &line[end..]].join("0"), &line[start..end]))
 }
 
 fn dom_snapshot(snapshot: FrameSnapshot, html: Option<&str>, names: &mut Names) -> Option<Snapshot> {

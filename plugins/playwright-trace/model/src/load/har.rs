@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use memchr::arch::all::is_equal;
+use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::{Names, entry_name};
-use crate::{Body, Request, url};
+use crate::{Body, Request, json, url};
 
 /// What a browser opens to one origin over HTTP/1.
 const CONNECTIONS: usize = 6;
@@ -101,8 +103,61 @@ pub(super) struct Clock {
     pub offset: f64,
 }
 
-pub(super) fn read(line: &str, clock: Clock, names: &mut Names, header_lists: &mut Names) -> Option<Request> {
-    let Line { snapshot: entry } = serde_json::from_str(line).ok()?;
+/// Reads HAR entries. Their headers are most of their bytes and mostly repeat, so those are kept as text, each list once.
+pub(super) struct HarReader {
+    pub header_lists: Names,
+    latest_lists: [Rc<str>; 2],
+    list_start: Finder<'static>,
+    list_end: Finder<'static>,
+}
+
+impl Default for HarReader {
+    fn default() -> Self {
+        Self {
+            header_lists: Names::default(),
+            latest_lists: Default::default(),
+            list_start: Finder::new(r#""headers":[{"#),
+            list_end: Finder::new(r#""}],""#),
+        }
+    }
+}
+
+impl HarReader {
+    pub fn read(&mut self, line: &str, clock: Clock, names: &mut Names) -> Option<Request> {
+        let line = json::mend_surrogates(line);
+        let split = self.split_headers(&line);
+        let Line { snapshot: entry } = serde_json::from_str(split.as_ref().map_or(&line, |(rest, _)| rest)).ok()?;
+        let parsed = [&entry.request, &entry.response].map(|half| half.headers.map_or("[]", RawValue::get));
+        for (list, latest) in split.as_ref().map_or(parsed, |(_, lists)| *lists).into_iter().zip(&mut self.latest_lists)
+        {
+            if !is_equal(list.as_bytes(), latest.as_bytes()) {
+                *latest = self.header_lists.share(list);
+            }
+        }
+        Some(request(entry, self.latest_lists.clone(), clock, names))
+    }
+
+    /// Cuts both lists out of an entry as Playwright lays it out.
+    fn split_headers<'a>(&self, line: &'a str) -> Option<(String, [&'a str; 2])> {
+        let list = |from: usize| {
+            let start = from + self.list_start.find(&line.as_bytes()[from..])? + r#""headers":"#.len();
+            let end = start + self.list_end.find(&line.as_bytes()[start..])? + r#""}]"#.len();
+            // In a value that only ends like a list, no key follows.
+            line.as_bytes().get(end + 2)?.is_ascii_alphabetic().then_some(start..end)
+        };
+        let sent = list(0)?;
+        let received = list(sent.end)?;
+        let rest = [&line[..sent.start], &line[sent.end..received.start], &line[received.end..]].join("0");
+        Some((rest, [&line[sent], &line[received]]))
+    }
+}
+
+fn request(
+    entry: Entry,
+    [request_headers, response_headers]: [Rc<str>; 2],
+    clock: Clock,
+    names: &mut Names,
+) -> Request {
     let Entry { request: sent, response: mut received, timings, .. } = entry;
     let wait = [timings.connect, timings.wait].into_iter().flatten().filter(|time| *time > 0.0).sum();
     let dated = || Some(unix_time(entry.started_date_time?.get().trim_matches('"'))? - clock.offset);
@@ -114,10 +169,9 @@ pub(super) fn read(line: &str, clock: Clock, names: &mut Names, header_lists: &m
     let status = received.status.unwrap_or(-1);
     let has_ended = status > 0 || received.failure.is_some() || entry.aborted;
     let duration = entry.time.filter(|time| *time >= 0.0).or(has_ended.then_some(wait));
-    let mut headers = |half: &Half| -> Rc<str> { header_lists.share(half.headers.map_or("[]", RawValue::get)) };
     let mut request = Request {
-        request_headers: headers(&sent),
-        response_headers: headers(&received),
+        request_headers,
+        response_headers,
         method: sent.method,
         url: sent.url,
         status,
@@ -145,7 +199,7 @@ pub(super) fn read(line: &str, clock: Clock, names: &mut Names, header_lists: &m
         (_, Some(recorded)) => recorded,
         _ => request.guess_type().into(),
     };
-    Some(request)
+    request
 }
 
 /// Adds the least time that each request must have waited for a connection. Takes one context's, in order of start.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::events::Record;
+use crate::sort_by_number;
 use crate::{Action, Kind};
 
 /// Gives the actions in order of their start. The runner's plumbing is left out where nothing happened in it.
@@ -69,7 +70,7 @@ fn arrange(mut actions: Vec<Action>) -> Vec<Action> {
         }
     }
     let mut order: Vec<usize> = (0..actions.len()).filter(|index| kept[*index]).collect();
-    order.sort_by(|one, other| actions[*one].start.total_cmp(&actions[*other].start));
+    sort_by_number(&mut order, |index| actions[*index].start);
     let mut place = vec![0; actions.len()];
     for (new, old) in order.iter().enumerate() {
         place[*old] = new;

@@ -13,9 +13,11 @@ use serde_json::Value;
 
 use self::events::EventFile;
 pub(crate) use self::events::TestError;
+use self::har::HarReader;
 pub use self::lines::for_each_line;
 use crate::page::Snapshots;
-use crate::{Archive, Error, Request, Result, StackFrame, Trace, Verdict, failure, json, limits};
+use crate::sort_by_number;
+use crate::{Archive, Error, Request, Result, StackFrame, Trace, Verdict, failure, limits};
 
 const OLDEST_FORMAT: u32 = 4;
 pub const NEWEST_FORMAT: u32 = 10;
@@ -44,7 +46,7 @@ fn entry_name(file: Option<&str>, sha1: Option<&str>) -> Option<String> {
 struct Loader<'a> {
     archive: &'a Archive,
     names: Names,
-    header_lists: Names,
+    har: HarReader,
     inflated: u64,
     unreadable_lines: usize,
     warnings: Vec<String>,
@@ -56,7 +58,7 @@ impl Trace {
         let mut loader = Loader {
             archive: &archive,
             names: Names::default(),
-            header_lists: Names::default(),
+            har: HarReader::default(),
             inflated: 0,
             unreadable_lines: 0,
             warnings: Vec::new(),
@@ -113,17 +115,17 @@ impl Trace {
         trace.actions = join::join(steps, calls);
         trace.settle();
         trace.verdict = failure::judge(&trace, errors, runner_is_whole);
-        trace.header_lists = std::mem::take(&mut loader.header_lists.0).into_iter().collect();
+        trace.header_lists = std::mem::take(&mut loader.har.header_lists.0).into_iter().collect();
         trace.warnings = loader.into_warnings();
         Ok(trace)
     }
 
     /// Orders the lists, and fills in what one of them knows about another.
     fn settle(&mut self) {
-        self.requests.sort_by(|one, other| one.start.total_cmp(&other.start));
-        self.messages.sort_by(|one, other| one.time.total_cmp(&other.time));
+        sort_by_number(&mut self.requests, |request| request.start);
+        sort_by_number(&mut self.messages, |message| message.time);
         self.pictures.retain(|picture| self.archive.has_whole(&format!("{}{}", self.root, picture.entry)));
-        self.pictures.sort_by(|one, other| one.time.total_cmp(&other.time));
+        sort_by_number(&mut self.pictures, |picture| picture.time);
         for action in self.actions.iter_mut().filter(|action| action.page.is_none()) {
             let mut snapshots = action.call_id.iter().flat_map(|id| self.snapshots.of_call(id));
             action.page = snapshots.next().map(|(_, snapshot)| snapshot.page.clone());
@@ -138,14 +140,18 @@ impl Trace {
 
 impl Loader<'_> {
     /// Reads an entry's lines, and says whether it reached the end. What comes before damage is kept.
-    fn read_lines(&mut self, name: &str, mut read: impl FnMut(&str, &mut Names, &mut Names) -> bool) -> Result<bool> {
+    fn read_lines(
+        &mut self,
+        name: &str,
+        mut read: impl FnMut(&str, &mut Names, &mut HarReader) -> bool,
+    ) -> Result<bool> {
         let outcome = self.archive.stream(name, &mut |reader, size| {
             self.inflated = self.inflated.saturating_add(size);
             if self.inflated > limits::INFLATED_BYTES {
                 return Err(Error::over_bytes("events", limits::INFLATED_BYTES));
             }
             for_each_line(reader, size, &mut |line| {
-                self.unreadable_lines += usize::from(!read(line, &mut self.names, &mut self.header_lists));
+                self.unreadable_lines += usize::from(!read(line, &mut self.names, &mut self.har));
                 if self.unreadable_lines > limits::UNREADABLE_LINES {
                     return Err(Error::NotATrace(format!("has an entry ({name}) that holds no Playwright events")));
                 }
@@ -201,13 +207,11 @@ impl Loader<'_> {
         let clock = har::Clock { format: file.context.version.unwrap_or_default(), offset };
         let mut requests = Vec::new();
         if self.archive.names(&name).next() == Some(&name) {
-            self.read_lines(&name, |line, names, header_lists| {
-                let request = har::read(line, clock, names, header_lists);
-                let request = request.or_else(|| har::read(&json::mend_surrogates(line), clock, names, header_lists));
-                request.map(|request| requests.push(request)).is_some()
+            self.read_lines(&name, |line, names, har| {
+                har.read(line, clock, names).map(|it| requests.push(it)).is_some()
             })?;
         }
-        requests.sort_by(|one, other| one.start.total_cmp(&other.start));
+        sort_by_number(&mut requests, |request| request.start);
         har::estimate_queues(&mut requests);
         Ok(requests)
     }

@@ -64,7 +64,9 @@ fn not_found(scene: &Scene, locator: &str, has_rival: bool) -> Finding {
         Closeness::Sole => LIKELY,
         Closeness::Loose => return Finding::new(kind, 0, format!("nothing matched {locator}; the page has {names}")),
     };
-    Finding::new(kind, weight, format!("no {}; there is {names}", wanted.describe()))
+    let caveat =
+        (best.closeness == Closeness::Sole).then(|| "it is the only one of its kind, but its name is not alike".into());
+    Finding::new(kind, weight, format!("no {}; there is {names}", wanted.describe())).with(caveat)
 }
 
 fn hidden_by(scene: &Scene) -> Option<String> {

@@ -8,6 +8,7 @@ mod surroundings;
 
 use tabscope_aria::{Dom, NodeId, Tree};
 use trace_model::page::Resolved;
+use trace_model::sort_by_number;
 use trace_model::{Action, Failure, Trace};
 
 use super::blocker::Blocker;
@@ -111,8 +112,10 @@ impl<'a> Scene<'a> {
 
     pub fn diagnose(&self) -> Diagnosis {
         let mut others = surroundings::findings(self);
-        others.retain(|finding| finding.weight >= NOTABLE);
-        others.sort_by_key(|finding| -finding.weight);
+        sort_by_number(&mut others, |finding| f64::from(-finding.weight));
+        // Of several alike, the weightiest speaks for all.
+        let mut told = std::collections::BTreeSet::new();
+        others.retain(|finding| finding.weight >= NOTABLE && told.insert(finding.summary.clone()));
         let rival = others.first().map_or(0, |finding| finding.weight);
         match element::finding(self, rival >= POSSIBLE) {
             Some(own) if own.weight >= POSSIBLE.max(rival) => Diagnosis { cause: Some(own), symptom: None, others },

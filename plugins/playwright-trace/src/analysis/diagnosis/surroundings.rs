@@ -83,9 +83,6 @@ pub fn findings(scene: &Scene) -> Vec<Finding> {
     found.extend(around.reordered_responses());
     found.extend(around.answers());
     found.extend(around.redirect_to_sign_in());
-    // Of several alike, the weightiest speaks for all.
-    found.sort_by(|one, other| one.summary.cmp(&other.summary).then(other.weight.cmp(&one.weight)));
-    found.dedup_by(|one, other| one.summary == other.summary);
     found
 }
 
@@ -217,7 +214,7 @@ impl<'a> Surroundings<'a> {
         let deadline = request.end.filter(|_| request.status > 0).map_or(self.time, |end| end + REACTION_MS);
         let reactions = self
             .complaints()
-            .filter(|it| it.page == request.page && (request.start + request.wait..=deadline).contains(&it.time));
+            .filter(|it| it.page == request.page && (request.start + request.wait / 2.0..=deadline).contains(&it.time));
         let reactions: Vec<_> = reactions.take(2).map(|message| format!("then {}", describe(message))).collect();
 
         let weight = (if (400..500).contains(&request.status) && request.is_data() { REFUSAL } else { GRAVE })
@@ -280,10 +277,11 @@ impl<'a> Surroundings<'a> {
             let request = &self.trace.requests[index];
             let (name, age) = (request_name(self.trace, request), self.time - request.start);
             if age >= SLOW_MS.max(self.scene.action.map_or(0.0, |action| (self.time - action.start) / 2.0)) {
-                let fate =
-                    request.duration().map_or("it never was".into(), |total| format!("it took {} in all", span(total)));
                 let weight = GRAVE + self.request_relevance(request) + when(waits || request.is_document(), HINT);
-                let summary = format!("{name} was still unanswered at the failure, after {}; {fate}", span(age));
+                let summary = match request.duration() {
+                    Some(total) => format!("{name} took {}, and was still unanswered at the failure", span(total)),
+                    None => format!("{name} was never answered; at the failure it had waited {}", span(age)),
+                };
                 let sent = self.timing(&format!("request {index} was sent"), request.start);
                 found.push(Finding::new("pending_request", weight.min(CERTAIN - 1), summary).with(sent));
             }

@@ -119,8 +119,10 @@ impl Styles {
             }
             let inline = dom.attribute(node, "style").map(sheet::inline).unwrap_or_default();
             ranked.extend(inline.iter().enumerate().map(|(order, it)| rank(it, Source::Attribute, (0, 0), 0, order)));
-            ranked.sort_unstable_by_key(|(rank, _)| *rank);
-            effects.extend(ranked.into_iter().map(|(_, effect)| (node, effect)));
+            for is_display in [true, false] {
+                let rivals = ranked.iter().filter(|(_, effect)| matches!(effect, Effect::Display(_)) == is_display);
+                effects.extend(rivals.max_by_key(|(rank, _)| *rank).map(|(_, effect)| (node, *effect)));
+            }
         }
         for (node, effect) in effects {
             match effect {
