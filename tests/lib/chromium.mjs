@@ -35,7 +35,7 @@ export async function launchChromium({ headless = true, flags = [], env = {}, pr
   return browser;
 }
 
-function findProgram() {
+export function findProgram() {
   const folders = process.env.PATH.split(delimiter);
   const program = PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!program) throw new Error(`the tests need a browser on PATH: one of ${PROGRAMS.join(', ')}`);
