@@ -25,6 +25,8 @@ use tabscope_aria::{Dom, Tree, quote};
 use tabscope_sdk::prelude::*;
 use tabscope_sdk::secrets;
 
+use crate::act::locate::{locate, matching};
+
 /// The room for a reply's body. The rest of the host's 10 KiB is for its head, its fences and `Next:`.
 pub const REPLY_BYTES: usize = 9000;
 
@@ -59,11 +61,13 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
 
-/// The element that a tool is to look at.
+/// The element that a tool is to look at. Looking does no harm, so of several that a selector matches it is the first.
 pub fn find<'t>(tab: &'t Tab, locator: &Locator) -> Result<Element<'t>> {
-    let element = tab.find(locator)?;
-    meaning::verify(&element)?;
-    Ok(element)
+    let first = match locator {
+        Locator::Selector(selector) => matching(tab, selector, false)?.into_iter().next(),
+        Locator::Ref(_) => None,
+    };
+    first.map_or_else(|| locate(tab, locator, 0), Ok)
 }
 
 /// The lines of the page's outline, to compare with those of another moment.
