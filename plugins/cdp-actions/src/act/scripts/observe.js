@@ -29,17 +29,18 @@ function observe(dom, element, report) {
   const events = [];
   /** @type {object[]} */
   const certain = [];
-  /** @type {Map<unknown, {key: number, count: number}>} */
+  /** @type {Map<unknown, {key: number, count: number, time: number}>} */
   const seen = new Map();
   let [isRunning, hasEnded, hasRippled] = [false, false, false];
   let before = { states: {}, values: fields.map(valueOf), stored: stored(), focused: dom.focused() };
 
   /** @type {(subject: unknown, isCertain: boolean, describe: () => object) => void} */
   const note = (subject, isCertain, describe) => {
-    const known = seen.get(subject) ?? { key: seen.size, count: 0 };
+    const known = seen.get(subject) ?? { key: seen.size, count: 0, time: -Infinity };
     if (isCertain && !hasEnded) {
       if (certain.length < 20) certain.push(describe());
-    } else if (isCertain || (seen.size < 200 && seen.set(subject, known) && known.count++ < 3)) {
+    } else if (isCertain || (seen.size < 200 && known.count < 3 && performance.now() - known.time > 150)) {
+      seen.set(subject, { key: known.key, count: known.count + 1, time: performance.now() });
       report({ ...describe(), key: known.key, certain: isCertain });
     }
   };
