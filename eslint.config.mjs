@@ -11,6 +11,13 @@ export default [
     rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
   },
   {
+    // The React agent is written as modules, which its pack joins into one script.
+    files: ['plugins/react-devtools/src/page/*.js'],
+    ignores: ['**/{ask,hook}.js'],
+    languageOptions: { sourceType: 'module' },
+    rules: { 'no-unused-vars': ['error', { vars: 'all', ignoreRestSiblings: true }] },
+  },
+  {
     // Tests run in Node, and hand functions and whole apps to the browser.
     files: ['**/*.{mjs,cjs,jsx}', 'tests/**/*.js'],
     languageOptions: {

@@ -6,6 +6,8 @@
 mod element;
 mod frame;
 mod object;
+pub mod preview;
+mod sources;
 mod tab;
 
 pub use element::{Element, Locator};
