@@ -1,5 +1,8 @@
-//! Logging, progress and time, which every pack has.
+//! Logging, progress, time and validation, which every pack has.
 
+use serde_json::Value;
+
+use crate::Result;
 use crate::bindings::runtime as host;
 
 /// Writes a line to the host's log, shown when `TABSCOPE_LOG` is set.
@@ -20,6 +23,12 @@ pub fn now() -> f64 {
 /// Waits, without holding up any other call.
 pub fn sleep(milliseconds: u32) {
     host::sleep(milliseconds);
+}
+
+/// What is wrong with a value by a JSON Schema; nothing, if it is valid. A schema that refers to another document,
+/// or whose patterns look around or back, fails as `bad-schema`.
+pub fn validate(schema: &Value, value: &Value) -> Result<Vec<String>> {
+    Ok(host::validate(&schema.to_string(), &value.to_string())?)
 }
 
 /// A moment by which to give up.

@@ -211,7 +211,7 @@ pub struct MockRule {
 /// A place in a script.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct SourcePosition {
-    /// The script's URL; once mapped, the original file.
+    /// The script's URL; once mapped, the original file's path: absolute, or else within its project.
     pub file: String,
     /// From 1.
     pub line: u32,
@@ -277,6 +277,13 @@ pub enum TabOperation {
     },
     /// Replaces the tab's mock rules, if given; the first that matches answers. Gives the rules.
     Mocks(Option<Vec<MockRule>>),
+    /// Gives for each script its URL, or null if there is no such script.
+    ScriptUrls {
+        /// A frame of the process that runs them.
+        frame: String,
+        /// Their `scriptId`s.
+        ids: Vec<String>,
+    },
     /// Gives for each position its original [`SourcePosition`], or null where no source map tells.
     MapSources(Vec<SourcePosition>),
 }

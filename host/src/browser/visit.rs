@@ -273,7 +273,7 @@ fn needs(operation: &TabOperation) -> Capability {
         Info | Events(_) | AssignRefs(_) | ResolveRef(_) | RedefineRef(..) | Capture(_) => Capability::PageObserve,
         TakeTurn(_) | AnswerDialogs(_) | Navigate(_) | Traverse(_) => Capability::PageInteract,
         // A mock can answer a script's request with any code.
-        InitScript { .. } | MapSources(_) | Mocks(_) => Capability::PageScript,
+        InitScript { .. } | ScriptUrls { .. } | MapSources(_) | Mocks(_) => Capability::PageScript,
         Close | Cookies | Upload { .. } | ExpectDownload | SaveDownload { .. } => Capability::BrowserControl,
     }
 }

@@ -1,4 +1,4 @@
-//! Logging, progress and time.
+//! Logging, progress, time and validation.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::Guest;
 use super::bindings::tabscope::pack::runtime;
 use crate::config::is_switched_on;
-use crate::dispatch::Progress;
+use crate::dispatch::{Progress, complaints};
+use crate::failure::Result;
 
 static IS_LOGGING: LazyLock<bool> = LazyLock::new(|| is_switched_on("TABSCOPE_LOG"));
 
@@ -35,5 +36,9 @@ impl runtime::Host for Guest {
     async fn sleep(&mut self, milliseconds: u32) -> wasmtime::Result<()> {
         tokio::time::sleep(Duration::from_millis(milliseconds.into())).await;
         Ok(())
+    }
+
+    async fn validate(&mut self, schema: String, value: String) -> Result<Vec<String>> {
+        complaints(&schema, &value)
     }
 }

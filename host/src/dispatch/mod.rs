@@ -16,6 +16,7 @@ pub use self::call::{Call, Progress, ProgressSink, Scope};
 pub use self::next::Interface;
 use self::policy::Policy;
 use self::validate::Validators;
+pub use self::validate::complaints;
 pub use self::validate::validator;
 use crate::browser::Client;
 use crate::config::Config;

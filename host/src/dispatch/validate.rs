@@ -16,6 +16,7 @@ use crate::shapes::reply::Next;
 use crate::words::properties;
 
 const MAX_COMPLAINTS: usize = 5;
+const MAX_SCHEMA_BYTES: usize = 128 << 10;
 
 /// Each is built when its tool is first called.
 #[derive(Default)]
@@ -47,7 +48,6 @@ impl Validators {
     }
 }
 
-/// A pack's schema is given neither the network nor a pattern engine that can be made to backtrack.
 pub fn validator(tool: &Tool) -> Result<Validator> {
     let mut schema = tool.schema.clone();
     for (name, second) in &tool.also_accepts {
@@ -55,9 +55,30 @@ pub fn validator(tool: &Tool) -> Result<Validator> {
             *first = json!({ "anyOf": [first.take(), second] });
         }
     }
-    let options =
-        jsonschema::options().with_draft(Draft::Draft7).offline().with_pattern_options(PatternOptions::regex());
-    options.build(&schema).map_err(|error| Failure::new("pack-broken", format!("the schema is not valid: {error}")))
+    compile(&schema, Draft::Draft7).map_err(|why| Failure::new("pack-broken", why))
+}
+
+/// A schema is given neither the network nor a pattern engine that can be made to backtrack.
+fn compile(schema: &Value, draft: Draft) -> Result<Validator, String> {
+    let options = jsonschema::options().with_draft(draft).offline().with_pattern_options(PatternOptions::regex());
+    options.should_validate_formats(false).build(schema).map_err(|error| format!("the schema is not valid: {error}"))
+}
+
+/// What is wrong with a value by a schema that a pack came across, such as one in a page.
+pub fn complaints(schema: &str, value: &str) -> Result<Vec<String>> {
+    if schema.len() > MAX_SCHEMA_BYTES {
+        return Err(Failure::new("limit", format!("the schema is larger than {} KiB", MAX_SCHEMA_BYTES >> 10)));
+    }
+    let (schema, value): (Value, Value) = (serde_json::from_str(schema)?, serde_json::from_str(value)?);
+    let validator = compile(&schema, Draft::Draft7.detect(&schema)).map_err(|why| Failure::new("bad-schema", why))?;
+    let complaint = |error: ValidationError| {
+        let what = error.masked_with(brief(error.instance()));
+        match error.instance_path().as_str().trim_start_matches('/') {
+            "" => what.to_string(),
+            field => format!("`{}`: {what}", field.replace('/', ".")),
+        }
+    };
+    Ok(validator.iter_errors(&value).take(MAX_COMPLAINTS).map(complaint).collect())
 }
 
 /// What is wrong with a call, and the call that would be right.

@@ -30,23 +30,21 @@ impl<'t> Object<'t> {
 impl Frame<'_> {
     /// Where each of this frame's functions or classes is defined, in its served script. None is called.
     pub fn definitions(&self, functions: &[Object]) -> Result<Vec<Option<SourcePosition>>> {
-        let tab = self.tab();
-        let mark = tab.refresh()?.mark;
-        let mut commands: Vec<_> =
-            functions.iter().map(|function| self.command("Runtime.getProperties", function.own_properties())).collect();
-        // Only the debugger tells a script's URL. Left on, it would halt the page at a `debugger` statement.
-        commands.extend(["Debugger.enable", "Debugger.disable"].map(|method| self.command(method, json!({}))));
-        let responses = tab.send_all(commands, None)?;
-        let scripts = tab.events(mark, &["Debugger.scriptParsed"], 0)?.events;
-        let scripts: Vec<_> = scripts.into_iter().filter(|script| script.frame == self.info().process_root).collect();
+        let listing = |function: &Object| self.command("Runtime.getProperties", function.own_properties());
+        let mut locations = Vec::new();
+        for response in self.tab().send_all(functions.iter().map(listing).collect(), None)? {
+            locations.push(internal(&response.parse()?, "[[FunctionLocation]]")["value"].clone());
+        }
+        let ids = locations.iter().filter_map(|location| Some(location["scriptId"].as_str()?.to_owned())).collect();
+        let urls: Vec<Option<String>> =
+            self.tab().perform(&TabOperation::ScriptUrls { frame: self.info().id.clone(), ids })?;
+        let mut urls = urls.into_iter();
         let position = |location: &Value| {
-            let script = scripts.iter().find(|script| script.params["scriptId"] == location["scriptId"])?;
+            let file = location.get("scriptId").and_then(|_| urls.next()?).filter(|url| !url.is_empty())?;
             let from_one = |key: &str| location[key].as_u64().map(|from_zero| from_zero as u32 + 1);
-            let file = script.params["url"].as_str().filter(|url| !url.is_empty())?.to_owned();
             Some(SourcePosition { file, line: from_one("lineNumber")?, column: from_one("columnNumber")? })
         };
-        let listings = responses[..functions.len()].iter().map(|response| response.parse::<Value>());
-        listings.map(|listed| Ok(position(&internal(&listed?, "[[FunctionLocation]]")["value"]))).collect()
+        Ok(locations.iter().map(position).collect())
     }
 }
 

@@ -219,6 +219,7 @@ impl UsedTab {
                 }
                 json(&tab.state.borrow().mocks)
             }
+            TabOperation::ScriptUrls { frame, ids } => json(tab.script_urls(scope, &frame, &ids).await),
             TabOperation::MapSources(positions) => json(tab.map_sources(scope, positions).await),
         }
     }

@@ -17,6 +17,7 @@ mod held;
 mod init_scripts;
 mod mocks;
 mod navigation;
+mod original;
 mod refs;
 mod secrets;
 mod send;

@@ -216,9 +216,8 @@ impl Tab {
             self.track(session, method, &parse(params));
         }
         if method == "Debugger.scriptParsed" {
-            // An inline source map is as large as the script.
             let mut script = parse(params);
-            script["sourceMapURL"].take();
+            self.state.borrow_mut().note_script(session, &mut script);
             self.record(session, method, &to_raw_value(&script).expect("plain JSON"));
         } else if !UNRECORDED.iter().chain(&["Fetch."]).any(|start| method.starts_with(start)) {
             self.record(session, method, params);
