@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use tabscope_sdk::browser::preview::{Preview, parse_path};
 use tabscope_sdk::prelude::*;
-use tabscope_sdk::secrets;
 use tabscope_sdk::text::clip;
 
 use crate::agent::React;
@@ -90,8 +89,6 @@ pub struct Inspected {
     production: bool,
     /// `{props, state, hooks}`, or what is at the path in that.
     pub values: Preview,
-    /// What the page's password and card fields hold, which props and state hold too.
-    secrets: Vec<String>,
     calls: Option<Vec<Call>>,
     /// Why the component could not be called again.
     failure: Option<String>,
@@ -108,9 +105,6 @@ pub fn inspect(react: &React, uid: &str, hooks: bool, path: &[String], offset: u
     if inspected.needs_dispatcher {
         hooks::find_dispatcher(react, &frame, uid)?;
         inspected = react.ask_holder(uid, "inspect", &details)?.1;
-    }
-    for secret in &inspected.secrets {
-        secrets::register(secret)?;
     }
     match &inspected.failure {
         Some(cause) => Err(Error::new("script-error", format!("Failed to inspect hooks. Cause: {}", clip(cause, 500)))

@@ -35,7 +35,7 @@ pub fn installer() -> String {
     let lines = MODULES.lines().filter(|line| !line.starts_with("import "));
     let body: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
     format!(
-        "function (...given) {{ 'use strict';\n{}\n{}\nreturn installAgent(...given) }}",
+        "function (key, number) {{ 'use strict';\n{}\n{}\nreturn installAgent(key, number) }}",
         preview::SCRIPT,
         body.join("\n")
     )

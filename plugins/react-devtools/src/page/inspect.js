@@ -10,9 +10,6 @@ import { lookUp, uidOf } from './uids.js';
 
 /** @import { Fiber } from './types' */
 
-const SECRET_FIELDS =
-  'input[type=password], input[autocomplete*=password], input[autocomplete*=cc-], input[autocomplete*=one-time-code]';
-
 /** @param {any} value */
 function reactLabel(value) {
   if (typeof value.$$typeof === 'symbol') return '[React element]';
@@ -55,7 +52,6 @@ export function inspect({ uid, hooks, path, offset }) {
     // A path names a hook by its id.
     hooks: calls?.filter(({ counted }) => counted || path.length === 0).map(({ value }) => value),
   };
-  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(SECRET_FIELDS));
   return {
     entry: entryOf(fiber),
     key: fiber.key === null ? null : String(fiber.key),
@@ -63,7 +59,6 @@ export function inspect({ uid, hooks, path, offset }) {
     calls: calls?.map(({ name, counted, callers }) => ({ name, counted, callers })),
     ...hookFacts,
     values: preview(parts, { wholeLevels: path.length > 0 ? 0 : 2, path, offset, label: reactLabel }),
-    secrets: Array.from(fields, ({ value }) => value).filter(Boolean),
   };
 }
 
