@@ -26,11 +26,12 @@ async function listTools(program, words) {
   send({ method: 'notifications/initialized' });
   send({ id: 2, method: 'tools/list' });
   const { value: listing } = await lines.next();
+  const { tools } = JSON.parse(listing).result;
   const ms = performance.now() - began;
   const rssMiB = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(server.pid)])) / 1024;
   server.stdin.end();
   await once(server, 'exit');
-  return { ms, rssMiB, tools: JSON.parse(listing).result.tools.length, bytes: Buffer.byteLength(listing) };
+  return { ms, rssMiB, tools: tools.length, bytes: Buffer.byteLength(listing) };
 }
 
 function command(program, words) {

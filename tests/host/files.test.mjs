@@ -72,7 +72,7 @@ test("an output never lands on an input, outside its folder, or in tabscope's ow
   assert.equal(await mcp.ok('fx_write', { text: 'copy', beside, name: 'copy.txt' }), join(sandbox.cwd, 'copy.txt'));
   await mcp.fails('file-exists', 'fx_write', { text: 'lost', beside, name: 'input.txt' });
   for (const name of ['../up.txt', '.bashrc', '']) await mcp.fails('policy', 'fx_write', { text: 'a', beside, name });
-  for (const out of ['~/.config/tabscope/plugins.toml', join(sandbox.env.TABSCOPE_CACHE_DIR, 'packs/a.code')]) {
+  for (const out of ['~/.config/tabscope/plugins.toml', '~/new/../.config/tabscope', join(sandbox.env.TABSCOPE_CACHE_DIR, 'packs/a.code')]) {
     await mcp.fails('policy', 'fx_write', { text: 'a', out });
   }
 });

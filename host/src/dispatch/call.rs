@@ -17,7 +17,7 @@ use crate::packs::{Entry, Pack};
 use crate::shapes::manifest::{TARGET_ARGUMENT, Tool, UNMASK_ARGUMENT};
 
 const MAX_BLOCK_BYTES: usize = 32 << 20;
-const MAX_SECRET_BYTES: usize = 4 << 20;
+const MAX_SECRET_BYTES: usize = 32 << 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Progress {
@@ -99,6 +99,7 @@ impl Call {
             self.host.policy.check(tool)?;
             self.host.validators.check(Entry { pack, tool }, arguments)?;
             let files = NamedFiles::of(tool, arguments).within(&self.files);
+            files.check_outputs()?;
             let target = arguments.get(TARGET_ARGUMENT).cloned();
             let scope = Scope { call: self.clone(), pack: pack.clone(), grant, files, target };
             let blocks = pack.call(scope, &tool.name, &serde_json::to_string(arguments)?, deadline).await?;

@@ -47,7 +47,7 @@ pub fn after_failure(
             Interface::Mcp => "tools/list".to_owned(),
             Interface::Shell { flags } => {
                 let command = catalog.get(&asked.tool).map(|entry| words::hyphenated(&entry.tool.name));
-                masker.mask(&shell_line(["help".to_owned()].into_iter().chain(command).collect(), flags)).into_owned()
+                shell_line(["help".to_owned()].into_iter().chain(command).collect(), flags, masker)
             }
         })
 }
@@ -62,18 +62,16 @@ pub fn print(
 ) -> Option<String> {
     let Next { tool, mut arguments, note } = asked.resolve(next);
     let tool = catalog.get(&tool?)?.tool;
+    // Each value is masked by itself: an argument called `secret` holds a secret's name, which the call needs.
     for (name, value) in &mut arguments {
-        if value.to_string().len() > MAX_ARGUMENT_BYTES {
-            *value = format!("<the same {name}>").into();
-        }
+        *value = match value.to_string() {
+            json if json.len() > MAX_ARGUMENT_BYTES => format!("<the same {name}>").into(),
+            json => serde_json::from_str(&masker.mask(&json)).ok()?,
+        };
     }
-    let masked = masker.mask(&Value::Object(arguments).to_string()).into_owned();
     let mut line = match interface {
-        Interface::Mcp => format!("{} {masked}", tool.name),
-        Interface::Shell { flags } => {
-            let flags: Vec<_> = flags.iter().map(|flag| masker.mask(flag).into_owned()).collect();
-            shell_line(words::spell(tool, &serde_json::from_str(&masked).ok()?), &flags)
-        }
+        Interface::Mcp => format!("{} {}", tool.name, Value::Object(arguments)),
+        Interface::Shell { flags } => shell_line(words::spell(tool, &arguments), flags, masker),
     };
     if let Some(note) = note {
         let note = masker.mask(&note);
@@ -82,9 +80,9 @@ pub fn print(
     Some(mask::one_line(&line))
 }
 
-fn shell_line(words: Vec<String>, flags: &[String]) -> String {
-    let words = words.iter().chain(flags).map(|word| words::shell_quoted(word));
-    ["tabscope".into()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+fn shell_line(mut words: Vec<String>, flags: &[String], masker: &Masker) -> String {
+    words.extend(flags.iter().map(|flag| masker.mask(flag).into_owned()));
+    words.iter().fold("tabscope".to_owned(), |line, word| format!("{line} {}", words::shell_quoted(word)))
 }
 
 fn remedy(catalog: &Catalog, asked: &Invocation, kind: &str) -> Option<Next> {

@@ -104,7 +104,12 @@ impl<'t> Walk<'_, 't> {
 
     fn close(&mut self, level: Level) {
         let is_cookie = level.is_cookie || level.inherited == Some(Kind::Cookies);
-        let kind = if is_cookie { Some(Kind::Password) } else { level.named.or(level.inherited) };
+        let kind = match level.named.or(level.inherited) {
+            _ if is_cookie => Some(Kind::Password),
+            // A URL's parameters are also listed as pairs.
+            Some(Kind::Parameter(_)) if level.named.is_some() => Some(Kind::Session),
+            kind => kind,
+        };
         level.value.into_iter().for_each(|span| self.edit(span, kind));
     }
 

@@ -1,5 +1,7 @@
 //! Values that are known to be secret, however they have been escaped.
 
+use std::collections::BTreeMap;
+
 use percent_encoding::percent_decode_str;
 
 use super::names::is_no_value;
@@ -11,15 +13,13 @@ const DISTINCTIVE_BYTES: usize = 8;
 const WORD_BYTES: usize = 4;
 /// This much of a long value's start counts as the value, which also bounds what a near miss can cost.
 const CONVINCING_BYTES: usize = 128;
+/// How many of a value's first letters and digits, which are never escaped, it is looked up by.
+const LEAD_BYTES: usize = 4;
 
-#[derive(Default)]
 pub struct Known {
-    /// Sorted by first byte, and then longest first.
-    values: Vec<Value>,
-    /// For each byte, where the values that start with it begin. Empty if there are no values.
-    starts: Vec<usize>,
-    /// The values whose first character may be escaped.
-    escapable: Vec<usize>,
+    by_lead: BTreeMap<Vec<u8>, Vec<Value>>,
+    /// For each byte of a text, the lengths of the leads that can start there, as bits.
+    lead_lengths: [u8; 256],
 }
 
 struct Value {
@@ -27,34 +27,34 @@ struct Value {
     replacement: String,
 }
 
+impl Default for Known {
+    fn default() -> Self {
+        Self { by_lead: BTreeMap::new(), lead_lengths: [0; 256] }
+    }
+}
+
 impl Known {
     pub fn new(secrets: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
-        let mut values = Vec::new();
+        let mut known = Self::default();
         for (text, label) in secrets {
             let replacement = label.as_ref().map_or(MASKED.to_owned(), |label| format!("{LABEL_START}{label}>"));
             let decoded =
                 percent_decode_str(&text).decode_utf8().ok().filter(|decoded| *decoded != text).map(String::from);
-            let forms = [text].into_iter().chain(decoded).filter(|text| !text.trim().is_empty());
-            let forms = forms.filter(|text| label.is_some() || !is_no_value(text));
-            values.extend(forms.map(|text| Value { text, replacement: replacement.clone() }));
+            for text in [text].into_iter().chain(decoded) {
+                if !text.trim().is_empty() && (label.is_some() || !is_no_value(&text)) {
+                    known.add(Value { text, replacement: replacement.clone() });
+                }
+            }
         }
-        if values.is_empty() {
-            return Self::default();
-        }
-        let first = |value: &Value| usize::from(value.text.as_bytes()[0]);
-        values.sort_by_key(|value| (first(value), usize::MAX - value.text.len(), value.replacement == MASKED));
-        let starts = (0..=256).map(|byte| values.partition_point(|value| first(value) < byte)).collect();
-        let escapable =
-            (0..values.len()).filter(|index| !values[*index].text.as_bytes()[0].is_ascii_alphanumeric()).collect();
-        Self { values, starts, escapable }
+        known
     }
 
     pub fn is_exactly(&self, text: &str) -> bool {
-        text.bytes().next().is_some_and(|first| self.starting_with(first).iter().any(|value| value.text == text))
+        self.by_lead.get(lead(text)).is_some_and(|values| values.iter().any(|value| value.text == text))
     }
 
     pub fn find<'k>(&'k self, text: &str, edits: &mut Vec<(Span, &'k str)>) {
-        if self.values.is_empty() {
+        if self.by_lead.is_empty() {
             return;
         }
         let bytes = text.as_bytes();
@@ -64,26 +64,35 @@ impl Known {
                 at += length;
                 continue;
             }
-            let escapable = if b"%\\&+".contains(&bytes[at]) { &self.escapable[..] } else { &[] };
-            let candidates =
-                self.starting_with(bytes[at]).iter().chain(escapable.iter().map(|index| &self.values[*index]));
-            let matches =
-                candidates.filter_map(|value| Some((at..at + match_length(&text[at..], &value.text)?, value)));
-            if let Some((span, value)) =
-                matches.into_iter().find(|(span, value)| stands_apart(bytes, span, value.text.len()))
-            {
-                // Values may overlap, so the search goes on inside a match.
-                at = at.max(span.end.saturating_sub(CONVINCING_BYTES));
-                edits.push((span, &value.replacement));
-            }
+            let (start, lengths) = (at, self.lead_lengths[usize::from(bytes[at])]);
             at += 1;
+            if lengths == 0 {
+                continue;
+            }
+            let leads = (0..=LEAD_BYTES).filter(|length| lengths & (1 << length) != 0);
+            for value in leads.filter_map(|length| self.by_lead.get(bytes.get(start..start + length)?)).flatten() {
+                let span = match_length(&text[start..], &value.text).map(|length| start..start + length);
+                if let Some(span) = span.filter(|span| stands_apart(bytes, span, value.text.len())) {
+                    // Values may overlap, so the search goes on inside a match.
+                    at = at.max(span.end.saturating_sub(CONVINCING_BYTES));
+                    edits.push((span, &value.replacement));
+                }
+            }
         }
     }
 
-    fn starting_with(&self, byte: u8) -> &[Value] {
-        let byte = usize::from(byte);
-        self.starts.get(byte..byte + 2).map_or(&[], |range| &self.values[range[0]..range[1]])
+    fn add(&mut self, value: Value) {
+        let lead = lead(&value.text).to_vec();
+        let escapes: &[u8] = if lead.is_empty() { b"%\\&+" } else { &[] };
+        for first in value.text.as_bytes()[..1].iter().chain(escapes) {
+            self.lead_lengths[usize::from(*first)] |= 1 << lead.len();
+        }
+        self.by_lead.entry(lead).or_default().push(value);
     }
+}
+
+fn lead(text: &str) -> &[u8] {
+    &text.as_bytes()[..text.bytes().take(LEAD_BYTES).take_while(u8::is_ascii_alphanumeric).count()]
 }
 
 /// Keeps a short secret such as `1` or `test` from shredding refs, numbers and longer words.

@@ -1,8 +1,10 @@
 //! Which names stand before secrets, and which part of the value is the secret.
 
+use super::tokens::is_plain_word;
 use super::{Span, marker_length, run_end};
 
 pub const MAX_NAME_BYTES: usize = 64;
+pub const SESSION_BYTES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -13,6 +15,8 @@ pub enum Kind {
     /// A scheme, and then credentials.
     Authorization,
     Cookies,
+    /// Such as `session`, which outside a URL names a secret only if the value is long.
+    Session,
     /// An everyday word such as `key`, which names a secret only in a URL, given a value at least this long.
     Parameter(usize),
 }
@@ -89,9 +93,8 @@ pub fn kind_of(name: &str) -> Option<Kind> {
     let is_own_header = name.starts_with("x-") || name.starts_with("X-");
     let kind = match letters {
         "cookie" | "cookies" | "setcookie" | "cookieheader" => Kind::Cookies,
-        "key" | "sig" | "signature" | "auth" | "session" | "sid" | "pass" | "pw" | "pin" | "otp" | "hmac" => {
-            Kind::Parameter(1)
-        }
+        "auth" | "session" | "sid" | "connectsid" => Kind::Session,
+        "key" | "sig" | "signature" | "pass" | "pw" | "pin" | "otp" | "hmac" => Kind::Parameter(1),
         "code" | "ticket" => Kind::Parameter(16),
         _ if ends_with(&["authorization"]) => Kind::Authorization,
         _ if ends_with(&PASSWORD_ENDINGS) => Kind::Password,
@@ -115,7 +118,8 @@ pub fn secret_parts(kind: Kind, value: &str) -> Vec<Span> {
         _ if is_no_value(value) => None,
         Kind::Password => Some(0),
         Kind::Token if is_word => (value.chars().nth(2).is_some()).then_some(0),
-        Kind::Token => after_scheme(value),
+        Kind::Session if is_word => (value.len() >= SESSION_BYTES && !is_plain_word(value)).then_some(0),
+        Kind::Token | Kind::Session => after_scheme(value),
         Kind::Authorization => after_scheme(value).or(Some(0)),
         Kind::Cookies if value.contains('=') => return cookie_values(value, true),
         Kind::Cookies => is_word.then_some(0),

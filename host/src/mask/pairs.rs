@@ -11,6 +11,7 @@ struct Name<'t> {
     text: &'t str,
     is_quoted: bool,
     in_url: bool,
+    start: usize,
 }
 
 pub fn find(text: &str, spans: &mut Vec<Span>) {
@@ -43,14 +44,7 @@ pub fn find(text: &str, spans: &mut Vec<Span>) {
         let Some(kind) = kind else { continue };
         let is_tight = start == at + separator.len() && !text[..at].ends_with(' ');
         let found = match quoted(text, start, usize::MAX) {
-            // In `href="?token="` the quote is the end of something else.
-            Some(_) if name.in_url && !text[..at - name.text.len()].ends_with(';') => Vec::new(),
-            // In `textbox "Password:" @3 [required]` it is the end of a label.
-            Some(value)
-                if is_tight && [" @", " [", " = ", " ("].iter().any(|rest| text[value.clone()].starts_with(rest)) =>
-            {
-                Vec::new()
-            }
+            Some(value) if !name.is_quoted && closes_a_text(text, &name, value.start) => Vec::new(),
             Some(value) => shifted(names::secret_parts(kind, &text[value.clone()]), value.start),
             None if separator == ":" => after_colon(text, start, kind, &name),
             None if is_tight => parameter(text, start, kind, &name, separator != "="),
@@ -78,7 +72,12 @@ fn name_before(text: &str, separator: usize) -> Option<Name<'_>> {
     };
     // `button "Reset password": …` is a label, not a key.
     let is_label = unquoted.is_some() && !lead.ends_with(['"', '\'', '.', '[']);
-    (!name.is_empty() && !is_label).then_some(Name { text: name, is_quoted: unquoted.is_some(), in_url })
+    (!name.is_empty() && !is_label).then_some(Name {
+        text: name,
+        is_quoted: unquoted.is_some(),
+        in_url,
+        start: lead.len(),
+    })
 }
 
 /// The inside of the quotes that open at `start`, which may themselves be escaped. It ends with its line.
@@ -102,11 +101,25 @@ fn quoted(text: &str, start: usize, limit: usize) -> Option<Span> {
     Some(opening + 1..text.len())
 }
 
+/// Whether the quote before `after` ends the text that the name is in, as in `getByLabel('Password:')`.
+fn closes_a_text(text: &str, name: &Name, after: usize) -> bool {
+    let bytes = text.as_bytes();
+    let mut line_before = bytes[..name.start].iter().rev().take(MAX_GAP_BYTES).take_while(|byte| **byte != b'\n');
+    let could_end = bytes.get(after).is_none_or(|byte| byte.is_ascii_whitespace() || b"),]};>+".contains(byte));
+    could_end && line_before.any(|byte| *byte == bytes[after - 1])
+}
+
 /// The value in `name=value`.
 fn parameter(text: &str, start: usize, kind: Kind, name: &Name, is_encoded: bool) -> Vec<Span> {
+    // A form body has no `?` before its first name.
+    let opens_form = || {
+        let is_first = text[..name.start].bytes().next_back().is_none_or(|byte| b" \n\"".contains(&byte));
+        is_first && text[run_end(text, start, |byte| !b"& \n\"".contains(&byte))..].starts_with('&')
+    };
     let least = match kind {
-        Kind::Parameter(least) if name.in_url => least,
+        Kind::Parameter(least) if name.in_url || opens_form() => least,
         Kind::Parameter(_) => return Vec::new(),
+        Kind::Session if !name.in_url => names::SESSION_BYTES,
         Kind::Cookies if !name.in_url => return shifted(names::cookie_values(&text[start..], false), start),
         _ => 1,
     };
@@ -157,6 +170,7 @@ fn after_colon(text: &str, start: usize, kind: Kind, name: &Name) -> Vec<Span> {
     let is_secret = match kind {
         _ if names::is_no_value(word) || marker_length(word).is_some() => false,
         _ if looks_made || scheme.is_some() && stands_alone => true,
+        Kind::Session => false,
         // After a quoted name, a bare word is a number or the text of an accessibility node.
         Kind::Password if name.is_quoted => stands_alone && !is_plain_word(word),
         Kind::Password => stands_alone && word.len() >= 3,

@@ -64,6 +64,8 @@ fn parameters_and_headers_are_known_by_their_names() {
             "document.cookie = \"sid=«a1»; path=/\"",
             "logged {user: 'ann', password: '«open sesame»', apiKey: \"«k-1»\", token: «a1b2c3d4e5»}",
             "password: «letmein»\nuser: ann",
+            "body key=«k1»&sig=«s1»",
+            "getByLabel('Name').fill({ password: '«x)»' }), session=«s3cr3t-s3ss10n»",
             "DB_PASSWORD=«hunter2» npm start",
             r#"body {"password":"«a\"b»","n":1,"token":"«cut-sh»"#,
             r#"said "{\"client_secret\":\"«a\\\"b»\",\"n\":1}" twice"#,
@@ -83,6 +85,8 @@ fn ordinary_text_is_left_alone() {
             "- textbox \"Password\" @3\n- button \"Reset password\": Go\n- text: Password: at least 8 characters",
             "textbox \"Password\" type=\"password\" value=\"••••\"",
             "textbox \"Password:\" @3 [password]\nbutton \"Authorization:\" @4",
+            "getByLabel('Password:').fill('x'); { name: 'API key: ' }, 'b'; <a href=\"/a?token=\">x</a>",
+            r#"{"session":"morning","auth":{"user":"ann"},"sid":"7"} session=2 auth: pending"#,
             "SyntaxError: Unexpected token '<'; Unexpected token: punc; the token is expired; Invalid token: expired",
             "Row key=\"a1\" key=7 <Item key={id} token={token} /> passwordVisible: true",
             "const token = await getToken(); if (password === '') token => token",
@@ -110,6 +114,7 @@ fn json_is_masked_by_key_and_by_pair_and_keeps_its_layout() {
             "{\n  \"password\": \"«a b»\",\n  \"big\": 12345678901234567890123\n}",
             r#"{"headers":{"Authorization":"Bearer «x»","cookie":"a=«1»; b=«2»","set-cookie":["s=«1»; Path=/"]}}"#,
             r#"[{"value":"«abc»","name":"x-api-key"},{"name":"accept","value":"all"},["authorization","«abc»"]]"#,
+            r#"{"session":"«9f8e7d6c5b4a39»","query":[{"name":"sig","value":"«9f8e7d6c5b4a39»"}]}"#,
             r#"[{"name":"theme","value":"«dark»","domain":"a.test"}]"#,
             r#"{"cookies":[{"name":"a","value":"«b»"}],"url":"/a?token=«t»"}"#,
             r#"{"body":"{\"user\":{\"password\":\"«x»\"},\"n\":1}"}"#,
@@ -220,7 +225,7 @@ fn a_known_value_survives_in_no_surroundings() {
         let secret = format!("{}Zq7Zq7Zq{}", seeded.text(&PIECES[..36], 2), seeded.text(&PIECES[..36], 2));
         let (before, after) = (seeded.text(&PIECES[..37], 8), seeded.text(&PIECES[..37], 8));
         let encoded = utf8_percent_encode(&secret, NON_ALPHANUMERIC);
-        let (plain, escaped) = (format!("-{before}{secret}{after}"), json!({ "a": format!("{before}{secret}") }));
+        let (plain, escaped) = (format!("-{before}{secret}{after}"), json!({ "a": format!("-{before}{secret}") }));
         for text in [plain, format!("{before}{encoded}{after}"), escaped.to_string(), format!("see {escaped}")] {
             let masked = knowing(&secret).mask(&text).into_owned();
             assert!(!masked.contains("Zq7"), "{secret:?} in {text:?} gave {masked:?}");
@@ -235,6 +240,9 @@ fn repetition_costs_no_more_than_length() {
         "token:",
         "token=",
         "?code=",
+        "key=",
+        " key=",
+        "sid=",
         "token:\"a ",
         "token:\\\"a ",
         "cookie:",

@@ -5,7 +5,7 @@ mod input;
 mod named;
 mod output;
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use wasmtime::component::Resource;
 
@@ -16,6 +16,7 @@ pub use self::output::Output;
 use super::Guest;
 use super::bindings::tabscope::pack::files;
 use crate::failure::{Failure, Result};
+use crate::folders;
 use crate::shapes::files::Place;
 use crate::shapes::manifest::Capability;
 
@@ -91,6 +92,28 @@ fn plain(name: &str) -> Result<&str> {
         || name.starts_with('.')
         || name.contains(|each: char| each.is_control() || "/\\:".contains(each));
     if is_odd { Err(Failure::policy(format!("{name:?} is not a plain file name"))) } else { Ok(name) }
+}
+
+/// A file in the cache or the configuration folder would let a call run native code, or grant itself more.
+fn refuse_own_folders(path: &Path) -> Result<()> {
+    let real = resolved(path);
+    if folders::cache()
+        .into_iter()
+        .chain(folders::configuration().as_deref())
+        .any(|own| real.starts_with(resolved(own)))
+    {
+        return Err(Failure::policy(format!("{} is in tabscope's own cache or configuration", path.display())));
+    }
+    Ok(())
+}
+
+/// Where a path leads, even if its end is still to be created.
+fn resolved(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |so_far, part| match so_far.join(part).canonicalize() {
+        Ok(real) => real,
+        Err(_) if part == Component::ParentDir => so_far.parent().unwrap_or(&so_far).to_owned(),
+        Err(_) => so_far.join(part),
+    })
 }
 
 fn io_failure(verb: &str, path: &Path, error: std::io::Error) -> Failure {

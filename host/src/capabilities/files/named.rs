@@ -49,6 +49,11 @@ impl NamedFiles {
         self
     }
 
+    /// An output may be a folder for a page's download, whose name and content the page chooses.
+    pub fn check_outputs(&self) -> Result<()> {
+        self.outputs.values().try_for_each(|path| super::refuse_own_folders(path))
+    }
+
     pub(super) fn input(&self, value: &str) -> Result<Location> {
         if !self.inputs.contains(value) {
             return Err(Failure::policy(format!("{value} is not an input that the outermost call names")));

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::io_failure;
+use super::{io_failure, refuse_own_folders};
 use crate::failure::{Failure, Result};
 use crate::folders::{self, Shelf};
 
@@ -64,12 +64,8 @@ impl Output {
         let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
             return Err(Failure::invalid(format!("{} does not name a file", path.display())));
         };
+        refuse_own_folders(path)?;
         let folder = fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(unwritable)?;
-        // A file in either would let a call grant itself more, or run native code.
-        let own = [folders::cache().map(Path::to_owned), folders::configuration()];
-        if own.iter().flatten().any(|own| own.canonicalize().is_ok_and(|own| folder.starts_with(own))) {
-            return Err(Failure::policy(format!("{} is in tabscope's own cache or configuration", path.display())));
-        }
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
