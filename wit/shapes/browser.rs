@@ -190,8 +190,16 @@ pub struct RefNode {
 pub struct MockRule {
     /// The URL, where `*` stands for any text.
     pub url: String,
+    /// `url` is only what follows the origin, and holds for every origin.
+    pub any_origin: bool,
     /// Only requests with this method.
     pub method: Option<String>,
+    /// Only requests of these `Network.ResourceType`s, if any are given.
+    pub resource_types: Vec<String>,
+    /// Only requests with this body, where `*` stands for any text.
+    pub request_body: Option<String>,
+    /// Never answer.
+    pub hang: bool,
     /// Wait this long first.
     pub delay_ms: u64,
     /// Fail with this `Network.ErrorReason`.
@@ -202,10 +210,87 @@ pub struct MockRule {
     pub headers: Vec<(String, String)>,
     /// The answer's body.
     pub body: String,
+    /// The body is in base64.
+    pub base64: bool,
     /// How many more requests it answers, if not all.
     pub times: Option<u32>,
     /// How many it has answered.
     pub hits: u32,
+}
+
+/// A [`MockRule`] of an isolated context, with its place among the others and among the caller's stages.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct TimedRule {
+    /// What it matches, and how it answers.
+    pub rule: MockRule,
+    /// Of the rules that match a request, those of the latest stage that has been reached come first.
+    pub stage: u32,
+    /// Its answer waits for this stage, but not for more than 3 s.
+    pub held_until: u32,
+    /// Its answer comes that many milliseconds after the rule of that index has answered, with the same limit.
+    pub after: Option<(usize, u64)>,
+    /// With its `times` used up, it still answers where no other rule of its stage does. Without this, it
+    /// does so only until its first answer has gone out.
+    pub repeats: bool,
+}
+
+/// How a fresh browser context is set up. All of it holds for the tabs that its pages open, too.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Isolation {
+    /// The URL that its first tab is meant for, so that a forbidden one opens nothing.
+    pub url: String,
+    /// `Emulation.set…` commands for each of its tabs.
+    pub overrides: Vec<Command>,
+    /// The `Network.ResourceType`s that are put to `rules` and `origins`, besides documents.
+    pub resource_types: Vec<String>,
+    /// What answers its requests.
+    pub rules: Vec<TimedRule>,
+    /// If given, a request that no rule answers goes through only to these origins.
+    pub origins: Option<Vec<String>>,
+}
+
+/// A change to an isolated context.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ContextChange {
+    /// Moves on to that stage of its rules.
+    Stage(u32),
+    /// Sets these `Network.CookieParam`s.
+    AddCookies(Vec<Value>),
+    /// Removes every cookie.
+    ClearCookies,
+    /// Runs this script before each later document's own.
+    InitScript(String),
+    /// Opens another blank tab.
+    NewTab,
+}
+
+/// How an isolated context stands.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct ContextReport {
+    /// The ids of its open tabs, oldest first.
+    pub tabs: Vec<String>,
+    /// For each rule, how many requests it has taken, and whether it has answered one.
+    pub rules: Vec<(u32, bool)>,
+    /// How many answers are past their delay, and wait for a stage or for another answer.
+    pub held: u32,
+    /// The first requests that no rule answered, without repeats.
+    pub misses: Vec<Miss>,
+}
+
+/// A request that no rule answered.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct Miss {
+    /// Its method.
+    pub method: String,
+    /// Its address.
+    pub url: String,
+    /// Its `Network.ResourceType`.
+    pub resource_type: String,
+    /// Whether it was kept from going through.
+    pub blocked: bool,
 }
 
 /// A place in a script.
@@ -284,6 +369,8 @@ pub enum TabOperation {
         /// Their `scriptId`s.
         ids: Vec<String>,
     },
+    /// Changes the isolated context that the tab is in, and gives a [`ContextReport`].
+    Context(Vec<ContextChange>),
     /// Gives for each position its original [`SourcePosition`], or null where no source map tells.
     MapSources(Vec<SourcePosition>),
 }
@@ -312,6 +399,9 @@ pub enum BrowserOperation {
         /// Bring it to the front.
         foreground: bool,
     },
+    /// As `Open`, in a fresh context that shares no cookies or storage with any other, and saves no
+    /// downloads. The context ends with its last tab, or on `Stop`.
+    OpenIsolated(Isolation),
     /// Gives a list of [`Link`], from finding a browser to talking with it.
     Status,
     /// Starts a browser for debugging, and gives [`Launched`].

@@ -114,6 +114,7 @@ impl Visit {
                 let limit = (!self.client.is_shell()).then_some(&self.settings.upload_folders[..]);
                 *paths = paths.iter().map(|path| transfers::upload_path(path, limit)).collect::<Result<_>>()?;
             }
+            TabOperation::Context(_) => caller.require(Capability::BrowserControl)?,
             TabOperation::SaveDownload { folder, .. } => {
                 let unnamed = || Failure::policy("a download is saved only into a folder that the call names");
                 let folder = match folder {
@@ -138,6 +139,16 @@ impl Visit {
             BrowserOperation::Tabs => self.ask(scope, Action::Tabs).await.map(text),
             BrowserOperation::Open { url, foreground } => {
                 self.ask(scope, Action::Open { url, foreground }).await.map(text)
+            }
+            BrowserOperation::OpenIsolated(isolation) => {
+                caller.require(Capability::PageScript)?;
+                for command in &isolation.overrides {
+                    caller.require(methods::needs(command)?)?;
+                    if !methods::is_override(&command.method) {
+                        return Err(Failure::invalid(format!("{} is no override", command.method)));
+                    }
+                }
+                self.ask(scope, Action::OpenIsolated(isolation)).await.map(text)
             }
             BrowserOperation::Status => Ok(json!(status::check(&self.settings, scope).await).to_string()),
             BrowserOperation::Launch(wanted) => {
@@ -273,7 +284,7 @@ fn needs(operation: &TabOperation) -> Capability {
         Info | Events(_) | AssignRefs(_) | ResolveRef(_) | RedefineRef(..) | Capture(_) => Capability::PageObserve,
         TakeTurn(_) | AnswerDialogs(_) | Navigate(_) | Traverse(_) => Capability::PageInteract,
         // A mock can answer a script's request with any code.
-        InitScript { .. } | ScriptUrls { .. } | MapSources(_) | Mocks(_) => Capability::PageScript,
+        InitScript { .. } | ScriptUrls { .. } | MapSources(_) | Mocks(_) | Context(_) => Capability::PageScript,
         Close | Cookies | Upload { .. } | ExpectDownload | SaveDownload { .. } => Capability::BrowserControl,
     }
 }

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::reach::Reach;
 use crate::failure::Result;
-use crate::shapes::browser::{Batch, TabChoice, TabOperation};
+use crate::shapes::browser::{Batch, Isolation, TabChoice, TabOperation};
 
 /// Raise this with every change to the messages. A client replaces a broker with a lower one.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
 
 /// The broker's first line. This and [`QUIT`] never change.
 #[derive(Deserialize, Serialize)]
@@ -58,6 +58,7 @@ pub enum Action {
         url: String,
         foreground: bool,
     },
+    OpenIsolated(Isolation),
     Stop,
     /// Gives the tab's whole id and its `TabInfo`.
     Attach(TabChoice),

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::cdp::{BROWSER, Cdp};
+use super::contexts::Contexts;
 use super::dial::Socket;
 use super::downloads::Downloads;
 use super::guard::Guard;
@@ -28,6 +29,7 @@ pub struct Browser {
     pub secrets: RefCell<Secrets>,
     pub guard: Guard,
     pub downloads: Downloads,
+    pub contexts: Contexts,
     tabs: RefCell<HashMap<String, Rc<Tab>>>,
     /// Started by tabscope with a profile that nobody needs afterwards.
     throwaway: bool,
@@ -39,9 +41,10 @@ impl Browser {
     pub fn new(socket: Socket, folder: RuntimeFolder, throwaway: bool) -> (Rc<Self>, impl Future<Output = ()>) {
         let (cdp, queue) = Cdp::new();
         cdp.post(BROWSER, "Target.setDiscoverTargets", json!({ "discover": true, "filter": [{ "type": "page" }] }));
-        let (targets, secrets, guard, tabs, closing) = Default::default();
+        let (targets, secrets, guard, contexts, tabs, closing) = Default::default();
         let downloads = Downloads::new(folder.path().join("downloads"));
-        let browser = Rc::new(Self { cdp: Rc::new(cdp), targets, secrets, guard, downloads, tabs, throwaway, closing });
+        let browser =
+            Rc::new(Self { cdp: Rc::new(cdp), targets, secrets, guard, downloads, contexts, tabs, throwaway, closing });
         let this = browser.clone();
         let traffic = async move {
             this.cdp.carry(socket, queue, |session, method, params| this.route(session, method, params)).await;
@@ -52,7 +55,9 @@ impl Browser {
 
     /// Whether ending the connection would undo something that the user asked for, or forget a secret.
     pub fn holds_something(&self) -> bool {
-        self.secrets.borrow().has_typed() || self.tabs.borrow().values().any(|tab| tab.has_override())
+        self.contexts.any()
+            || self.secrets.borrow().has_typed()
+            || self.tabs.borrow().values().any(|tab| tab.has_override())
     }
 
     pub fn is_closing(&self) -> bool {
@@ -107,6 +112,8 @@ impl Browser {
         let tab = self.tabs.borrow().values().find(|tab| tab.has_session(session)).cloned();
         if let Some(tab) = tab {
             tab.on_event(session, method, params);
+        } else {
+            self.contexts.on_event(self, session, method, params);
         }
     }
 

@@ -56,6 +56,7 @@ impl Call {
                 json(browser.targets.borrow().summaries(&scope.client, &scope.reach))
             }
             Action::Open { url, foreground } => json(browser.open(scope, &url, foreground).await?),
+            Action::OpenIsolated(isolation) => json(browser.open_isolated(scope, isolation).await?),
             Action::Attach(choice) => json(self.attach(browser, scope, &choice).await?),
             Action::OnTab(id, action) => {
                 let used = self.tabs.get_mut(&id).ok_or_else(|| Failure::invalid("the tab belongs to another call"))?;
@@ -220,6 +221,10 @@ impl UsedTab {
                 json(&tab.state.borrow().mocks)
             }
             TabOperation::ScriptUrls { frame, ids } => json(tab.script_urls(scope, &frame, &ids).await),
+            TabOperation::Context(changes) => {
+                check_reach()?;
+                json(browser.change_context(&tab, scope, changes).await?)
+            }
             TabOperation::MapSources(positions) => json(tab.map_sources(scope, positions).await),
         }
     }

@@ -7,6 +7,7 @@ mod browser;
 mod call;
 mod capture;
 mod cdp;
+mod contexts;
 mod dial;
 mod dialogs;
 mod downloads;

@@ -12,7 +12,7 @@ use crate::failure::{Failure, Result};
 
 const RESPONSE_LIMIT_MS: u64 = 30_000;
 
-fn check_destination(url: &str, scope: &Scope) -> Result<()> {
+pub fn check_destination(url: &str, scope: &Scope) -> Result<()> {
     let parsed = url::Url::parse(url).map_err(|why| Failure::invalid(format!("{url:?} is not a URL: {why}")))?;
     if parsed.scheme() == "javascript" {
         return Err(Failure::policy("a javascript: URL is a script, not a page"));
@@ -33,18 +33,30 @@ pub fn is_start_page(url: &str) -> bool {
 }
 
 impl Browser {
-    /// A background tab in the user's window would not paint, so the new one gets an unfocused window.
     pub async fn open(&self, scope: &Scope, url: &str, foreground: bool) -> Result<String> {
         check_destination(url, scope)?;
-        let background = !(foreground || scope.foreground);
-        let params = json!({ "url": "about:blank", "newWindow": background, "background": background });
+        let id = self.create_tab(None, foreground || scope.foreground).await?;
+        Ok(self.make_current(scope, &id))
+    }
+
+    /// A background tab in the user's window would not paint, so the new one gets an unfocused window.
+    pub async fn create_tab(&self, context: Option<&str>, foreground: bool) -> Result<String> {
+        let mut params = json!({ "url": "about:blank", "newWindow": !foreground, "background": !foreground });
+        if let Some(context) = context {
+            (params["browserContextId"], params["newWindow"]) = (context.into(), true.into());
+        }
         let created: Value = self.cdp.ask(BROWSER, "Target.createTarget", params).await?;
         let id = created["targetId"].as_str().unwrap_or_default();
         if !self.targets.borrow().is_open(id) {
             self.refresh_targets().await?;
         }
+        Ok(id.to_owned())
+    }
+
+    /// Gives the tab's short id.
+    pub fn make_current(&self, scope: &Scope, id: &str) -> String {
         self.targets.borrow_mut().set_current(&scope.client, Some(id));
-        Ok(self.targets.borrow().short_id(id))
+        self.targets.borrow().short_id(id)
     }
 
     pub async fn close_tab(&self, tab: &Tab, scope: &Scope) -> Result<()> {

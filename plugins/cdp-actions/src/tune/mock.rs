@@ -113,7 +113,7 @@ fn rule(tab: &Tab, url: String, answers: bool, args: &Mock) -> Result<MockRule> 
         headers,
         body,
         times: args.times,
-        hits: 0,
+        ..MockRule::default()
     })
 }
 
