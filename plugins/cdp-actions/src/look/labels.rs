@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use tabscope_aria::{Dom, Kind, NodeId, Page, Tree, collapse, is_control};
 use tabscope_sdk::prelude::*;
+use tabscope_view::{Snapshot, View};
 
 use super::meaning::Meanings;
-use super::model::{Snapshot, View};
 
 const SUGGESTIONS: usize = 3;
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tabscope_aria::{Dom, Kind, Node, NodeId, Page, Step, Tree, is_control, quote};
 use tabscope_sdk::browser::{RefNode, TabOperation};
 use tabscope_sdk::prelude::*;
+use tabscope_view::{Snapshot, View};
 
-use super::model::{Snapshot, View};
 use super::rows::{self, Anchor, MAX_NODES, MAX_TEXTS, Rows};
 use super::{clip_to, fingerprint};
 

@@ -8,7 +8,6 @@ pub mod frame;
 pub mod html;
 pub mod labels;
 pub mod meaning;
-mod model;
 pub mod paging;
 pub mod perceive;
 pub mod pictures;
@@ -24,6 +23,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use tabscope_aria::{Dom, Tree, quote};
 use tabscope_sdk::prelude::*;
 use tabscope_sdk::secrets;
+pub use tabscope_view::origin_of;
+use tabscope_view::{Snapshot, View, not_visible};
 
 use crate::act::locate::{locate, matching};
 
@@ -72,8 +73,8 @@ pub fn find<'t>(tab: &'t Tab, locator: &Locator) -> Result<Element<'t>> {
 
 /// The lines of the page's outline, to compare with those of another moment.
 pub fn outline_lines(tab: &Tab) -> Result<Vec<String>> {
-    let snapshot = model::Snapshot::take(tab)?;
-    Ok(Tree::of(&model::View::new(&snapshot, false)?.page, Dom::ROOT).lines(&clip))
+    let snapshot = Snapshot::take(tab)?;
+    Ok(Tree::of(&View::new(&snapshot, false)?.page, Dom::ROOT).lines(&clip))
 }
 
 /// How far the user has zoomed a tab: 1 is not at all.
@@ -90,22 +91,6 @@ pub fn str_of(value: &Value) -> &str {
 /// The items of a list in a result of the browser's, or none.
 pub fn items_of(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn not_visible(element: &Element) -> Error {
-    let next = Next::tool("perceive").with("target", element.frame().tab().id());
-    Error::new("not-visible", format!("{element} is on the page but is not displayed")).next(next)
-}
-
-/// A URL up to its path. One without a host, such as a `data:` URL, gives its scheme.
-pub fn origin_of(url: &str) -> &str {
-    match url.split_once(':') {
-        Some((scheme, rest)) => {
-            let host = rest.strip_prefix("//").map_or(0, |rest| 2 + rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-            &url[..scheme.len() + 1 + host]
-        }
-        None => url,
-    }
 }
 
 /// A short stand-in for a value, the same in every process.

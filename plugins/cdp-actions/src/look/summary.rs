@@ -2,10 +2,10 @@
 
 use tabscope_aria::{Dom, Node, Tree};
 use tabscope_sdk::prelude::*;
+use tabscope_view::{Snapshot, View};
 
 use super::console::messages;
 use super::fence::Fenced;
-use super::model::{Snapshot, View};
 use super::{clip_to, counted, headline, quoted};
 
 /// Sum up the page in about 100 tokens.

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use tabscope_aria::{Display, Dom, Kind, NodeId, Page, Step};
 use tabscope_sdk::prelude::*;
+use tabscope_view::{Snapshot, View};
 
 use super::fence::Fenced;
-use super::model::{Snapshot, View};
 use super::paging::{Passage, text_page};
 use super::{find, headline};
 

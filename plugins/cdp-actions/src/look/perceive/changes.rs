@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use tabscope_aria::{Change, diff};
 use tabscope_sdk::prelude::*;
+use tabscope_view::View;
 
 use super::lines::{Line, Outline};
 use crate::look::fingerprint;
 use crate::look::meaning::Meanings;
-use crate::look::model::View;
 
 const KEY: &str = "perceived";
 

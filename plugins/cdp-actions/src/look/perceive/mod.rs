@@ -6,13 +6,13 @@ mod render;
 
 use tabscope_aria::{Dom, Tree};
 use tabscope_sdk::prelude::*;
+use tabscope_view::{Snapshot, View};
 
 use self::changes::Baseline;
 use self::lines::Outline;
 use self::render::Renderer;
 use super::console::messages;
 use super::meaning::Meanings;
-use super::model::{Snapshot, View};
 use super::{find, headline};
 
 #[derive(Args)]

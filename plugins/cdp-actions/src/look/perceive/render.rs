@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use tabscope_aria::{indent, quote};
 use tabscope_sdk::browser::RefNode;
 use tabscope_sdk::prelude::*;
+use tabscope_view::View;
 
 use super::lines::{Line, Outline};
 use crate::look::fence::Fenced;
 use crate::look::meaning::Meanings;
-use crate::look::model::View;
 use crate::look::{REPLY_BYTES, clip, counted};
 
 pub struct Renderer<'r, 'a> {

@@ -2,13 +2,13 @@
 
 use tabscope_aria::{Dom, Tree};
 use tabscope_sdk::prelude::*;
+use tabscope_view::{Snapshot, View};
 
 use super::canvas::Canvas;
 use super::geometry::{self, Metrics, Rect};
 use crate::look::counted;
 use crate::look::fence::Fenced;
 use crate::look::meaning::Meanings;
-use crate::look::model::{Snapshot, View};
 
 /// More labels than this would hide the page, and their legend would not fit a reply.
 const MAX_LABELS: usize = 100;

@@ -8,7 +8,7 @@ use tabscope_sdk::browser::FrameInfo;
 use super::boxes::Boxes;
 use super::snapshot::{Captured, Document, Style};
 use super::view::Origin;
-use crate::look::origin_of;
+use crate::origin_of;
 
 const ELEMENT: u8 = 1;
 const TEXT: u8 = 3;

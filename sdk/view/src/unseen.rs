@@ -7,7 +7,6 @@ use tabscope_sdk::browser::World;
 use tabscope_sdk::prelude::*;
 
 use super::feed::Feed;
-use crate::look::{items_of, str_of};
 
 const FLAGS: [&str; 5] = ["checked", "disabled", "expanded", "pressed", "selected"];
 
@@ -36,15 +35,17 @@ pub fn add_internals(tab: &Tab, feed: &mut Feed) {
         let tree =
             tab.frame(id).map(|frame| frame.send::<Value>("Accessibility.getFullAXTree", json!({ "frameId": id })));
         let Some(Ok(tree)) = tree else { continue };
-        for found in items_of(&tree["nodes"]).iter().filter(|found| found["ignored"] == false) {
+        for found in tree["nodes"].as_array().into_iter().flatten().filter(|found| found["ignored"] == false) {
             let Some(&element) = found["backendDOMNodeId"].as_i64().and_then(|node| elements.get(&node)) else {
                 continue;
             };
             let stated = [("role", "role"), ("aria-label", "name")];
-            let stated = stated.map(|(name, key)| (name.to_owned(), str_of(&found[key]["value"]).to_owned()));
-            let flags = items_of(&found["properties"]).iter().filter(|flag| FLAGS.contains(&str_of(&flag["name"])));
-            let flags = flags.map(|flag| {
-                (format!("aria-{}", str_of(&flag["name"])), flag["value"]["value"].to_string().replace('"', ""))
+            let stated = stated
+                .map(|(name, key)| (name.to_owned(), found[key]["value"].as_str().unwrap_or_default().to_owned()));
+            let flags = found["properties"].as_array().into_iter().flatten();
+            let flags = flags.filter_map(|flag| {
+                let name = FLAGS.iter().find(|name| flag["name"] == **name)?;
+                Some((format!("aria-{name}"), flag["value"]["value"].to_string().replace('"', "")))
             });
             feed.dom.add_attributes(element, stated.into_iter().chain(flags));
         }

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use tabscope_aria::{NodeId, Page};
+use tabscope_aria::{Dom, NodeId, Page};
 use tabscope_sdk::browser::{FrameInfo, RefNode};
 use tabscope_sdk::prelude::*;
 
 use super::feed::Feed;
 use super::snapshot::Snapshot;
 use super::unseen;
-use crate::look::not_visible;
+use crate::not_visible;
 
 /// Where a node came from.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +34,21 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     /// With `clickables`, whatever reacts to clicks counts as a control.
     pub fn new(snapshot: &'a Snapshot, clickables: bool) -> Result<Self> {
+        Self::build(snapshot, &|feed| {
+            unseen::mark_modals(snapshot.tab, feed);
+            unseen::add_internals(snapshot.tab, feed);
+            if clickables {
+                feed.mark_clickables();
+            }
+        })
+    }
+
+    /// The page by its markup and layout alone, without modality or element internals, after `adjust` has had its way.
+    pub fn of_markup(snapshot: &'a Snapshot, adjust: fn(&mut Dom)) -> Result<Self> {
+        Self::build(snapshot, &|feed| adjust(&mut feed.dom))
+    }
+
+    fn build(snapshot: &'a Snapshot, finish: &dyn Fn(&mut Feed<'a>)) -> Result<Self> {
         let mut feed = Feed::new(snapshot.tab.info().frames);
         let main = snapshot.main.parse()?;
         feed.add_process(&main, None);
@@ -45,11 +60,7 @@ impl<'a> View<'a> {
                 None => feed.withhold_frame(owner, &remote.info),
             }
         }
-        unseen::mark_modals(snapshot.tab, &mut feed);
-        unseen::add_internals(snapshot.tab, &mut feed);
-        if clickables {
-            feed.mark_clickables();
-        }
+        finish(&mut feed);
         let Feed { dom, origins, frames, closed_frames, .. } = feed;
         let document = main.documents.first();
         Ok(Self {
