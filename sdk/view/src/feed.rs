@@ -27,8 +27,8 @@ struct Added {
     id: NodeId,
     /// Its scope, and that of each shadow tree's host around it, as an index into [`Scopes`].
     scope: usize,
-    /// The browser lays out nothing below it, though that is there for the reader: in a closed
-    /// `select`, or out of sight with `content-visibility: auto`.
+    /// The browser lays out nothing below it, though that is there for the reader: in an image map, in a
+    /// closed `select`, or out of sight with `content-visibility: auto`.
     unmeasured: bool,
     hand: bool,
 }
@@ -82,6 +82,7 @@ impl<'a> Feed<'a> {
         let operable = |dom: &Dom, node| {
             matches!(dom.tag(node), "button" | "input" | "select" | "summary" | "textarea")
                 || dom.has(node, "href")
+                || dom.has(node, "contenteditable")
                 || dom.attribute(node, "role").is_some_and(is_control)
         };
         let mut holds_control = vec![false; dom.nodes().len()];
@@ -144,7 +145,7 @@ impl<'a> Feed<'a> {
                     let scope = scopes.of_child(&mut self.dom, parent, nodes.shadow_root_type.has(index));
                     let skipped =
                         boxes.style(index, Style::ContentVisibility) == Some("auto") && !boxes.holds_box[index];
-                    let unmeasured = parent.unmeasured || skipped || self.dom.tag(id) == "select";
+                    let unmeasured = parent.unmeasured || skipped || matches!(self.dom.tag(id), "map" | "select");
                     let hand = boxes.style(index, Style::Cursor).map_or(parent.hand, |cursor| cursor == "pointer");
                     added[index] = Some(Added { id, scope, unmeasured, hand });
                     origin.reacts = nodes.is_clickable.has(index) || (hand && !parent.hand);

@@ -14,7 +14,7 @@ use super::{clip_to, fingerprint};
 /// How much of a row is read. `meaning.js` is passed the first two.
 pub const MAX_TEXTS: usize = 24;
 pub const MAX_NODES: usize = 400;
-const MAX_LEVELS: usize = 14;
+const MAX_LEVELS: usize = 24;
 
 /// The texts by which a row is known.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]

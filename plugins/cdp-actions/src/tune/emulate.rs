@@ -63,8 +63,8 @@ pub fn emulate(tab: &Tab, args: Emulate) -> Result<Reply> {
         }
     }
 
-    if let Err(error) = apply(tab, &settings) {
-        apply(tab, &earlier)?;
+    if let Err(error) = apply(tab, &earlier, &settings) {
+        apply(tab, &settings, &earlier)?;
         return Err(error);
     }
     tab.store(KEY, &settings)?;
@@ -104,8 +104,8 @@ fn device_of(settings: &Settings) -> Device {
     settings.get("device").and_then(|name| tabscope_sdk::Arg::read(name.clone())).unwrap_or(Device::None)
 }
 
-/// Sends every setting, so that what is not among them ends. Frames in other processes get them too.
-fn apply(tab: &Tab, settings: &Settings) -> Result<()> {
+/// Goes from the earlier settings to these, in the frames of other processes too.
+fn apply(tab: &Tab, earlier: &Settings, settings: &Settings) -> Result<()> {
     let get = |name: &str| settings.get(name).map(str_of);
     let text = |name: &str| get(name).unwrap_or_default();
 
@@ -124,21 +124,25 @@ fn apply(tab: &Tab, settings: &Settings) -> Result<()> {
     let mut agent = json!({ "userAgent": device_of(settings).user_agent() });
     get("locale").into_iter().for_each(|locale| agent["acceptLanguage"] = locale.into());
     let commands = [
-        ("Emulation.setTimezoneOverride", json!({ "timezoneId": text("timezone") })),
-        ("Emulation.setLocaleOverride", json!({ "locale": text("locale") })),
-        ("Emulation.setUserAgentOverride", agent),
+        ("timezone", "Emulation.setTimezoneOverride", json!({ "timezoneId": text("timezone") })),
+        ("locale", "Emulation.setLocaleOverride", json!({ "locale": text("locale") })),
+        ("device locale", "Emulation.setUserAgentOverride", agent),
         (
+            "color_scheme",
             "Emulation.setEmulatedMedia",
             json!({ "features": [{ "name": "prefers-color-scheme", "value": text("color_scheme") }] }),
         ),
-        ("Emulation.setTouchEmulationEnabled", json!({ "enabled": get("device").is_some() })),
-        ("Emulation.setCPUThrottlingRate", json!({ "rate": text("cpu").parse().unwrap_or(1) })),
-        ("Network.emulateNetworkConditions", network),
-        (locate, place),
+        ("device", "Emulation.setTouchEmulationEnabled", json!({ "enabled": get("device").is_some() })),
+        ("cpu", "Emulation.setCPUThrottlingRate", json!({ "rate": text("cpu").parse().unwrap_or(1) })),
+        ("network", "Network.emulateNetworkConditions", network),
+        ("location", locate, place),
     ];
+    // Tabs that share a process share a locale and a time zone, and only the one that set them may touch them.
+    let is_used = |names: &str| names.split(' ').any(|name| settings.contains_key(name) || earlier.contains_key(name));
+    let commands: Vec<_> = commands.into_iter().filter(|(names, ..)| is_used(names)).collect();
     for frame in tab.frames().iter().filter(|frame| frame.info().id == frame.info().process_root) {
         let is_main = frame.info().parent.is_none();
-        let batch = commands.iter().map(|(method, params)| frame.command(method, params.clone())).collect();
+        let batch = commands.iter().map(|(_, method, params)| frame.command(method, params.clone())).collect();
         let answers = tab.send_all(batch, (!is_main).then_some(1000));
         if is_main {
             answers?.iter().try_for_each(|answer| answer.check())?;

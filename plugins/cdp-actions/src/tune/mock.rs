@@ -3,7 +3,7 @@
 use tabscope_sdk::browser::{MockRule, TabOperation};
 use tabscope_sdk::prelude::*;
 
-use crate::look::{counted, origin_of, quoted};
+use crate::look::{counted, quoted};
 
 #[derive(Args)]
 pub struct Mock {
@@ -39,7 +39,7 @@ pub fn mock(tab: &Tab, args: Mock) -> Result<Reply> {
     let acts = answers || args.block || args.delay_ms.is_some();
     let added = match pattern.clone() {
         _ if answers && args.block => return Err(Error::invalid("a request can be answered or blocked, not both")),
-        Some(pattern) if acts => Some(rule(tab, pattern, answers, &args)?),
+        Some(pattern) if acts => Some(rule(pattern, answers, &args)?),
         None if acts => return Err(Error::invalid("say which requests, with url")),
         Some(_) if !args.clear => return Err(Error::invalid("say what to do: status, body, delay_ms, block or clear")),
         _ => None,
@@ -76,7 +76,7 @@ pub fn rules(tab: &Tab, replacement: Option<Vec<MockRule>>) -> Result<Vec<MockRu
     tab.perform(&TabOperation::Mocks(replacement))
 }
 
-fn rule(tab: &Tab, url: String, answers: bool, args: &Mock) -> Result<MockRule> {
+fn rule(url: String, answers: bool, args: &Mock) -> Result<MockRule> {
     let body = args.body.clone().unwrap_or_default();
     let headers = args.header.iter().map(|header| {
         let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic());
@@ -92,17 +92,8 @@ fn rule(tab: &Tab, url: String, answers: bool, args: &Mock) -> Result<MockRule> 
         Err(_) if body.trim_start().starts_with('<') => "text/html; charset=utf-8",
         Err(_) => "text/plain; charset=utf-8",
     };
-    // The page must be let to read the answer, also where its API has another origin.
-    let page = tab.url();
-    let defaults = [
-        ("Content-Type", content_type),
-        ("Access-Control-Allow-Origin", if page.starts_with("http") { origin_of(&page) } else { "*" }),
-        ("Access-Control-Allow-Credentials", "true"),
-    ];
-    for (name, value) in defaults {
-        if answers && !headers.iter().any(|(given, _)| given.eq_ignore_ascii_case(name)) {
-            headers.push((name.to_owned(), value.to_owned()));
-        }
+    if answers && !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type")) {
+        headers.push(("Content-Type".to_owned(), content_type.to_owned()));
     }
     Ok(MockRule {
         url,

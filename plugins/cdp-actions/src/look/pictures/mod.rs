@@ -36,7 +36,7 @@ pub fn shot(tab: &Tab, args: Shot) -> Result<Reply> {
     if let Some(metrics) = metrics.filter(|_| args.annotate) {
         let legend;
         (png, legend) = annotate::annotate(tab, &png, area.unwrap_or(metrics.window), &metrics)?;
-        lines.push(legend);
+        lines.extend((!legend.is_empty()).then_some(legend));
     }
     Ok(Reply::text(lines.join("\n")).and_image(PNG, png))
 }
