@@ -17,7 +17,7 @@ function preview(root, { wholeLevels = 0, path = [], offset = 0, label }) {
   const [WIDTH, WHOLE_WIDTH, LEVELS] = [100, 500, 3];
   const left = { values: 2_000, text: 400_000 };
 
-  /** @param {any} value */
+  /** @param {any} value @returns {boolean} */
   const isList = (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
   /** @param {any} value @returns {string | undefined} */
@@ -61,7 +61,7 @@ function preview(root, { wholeLevels = 0, path = [], offset = 0, label }) {
       if (typeof shown === 'string') {
         left.text -= Math.min(shown.length, TEXT);
         if (left.text < 0 && shown.length > 100) return `[text of ${shown.length} characters]`;
-        return shown.length > TEXT ? { text: shown.slice(0, TEXT).toWellFormed(), size: shown.length } : shown;
+        return shown.length > TEXT ? { text: shown.slice(0, TEXT), size: shown.length } : shown;
       }
       if (typeof shown !== 'object' || shown === null) return shown;
       if (ancestors.includes(shown)) return '[circular]';

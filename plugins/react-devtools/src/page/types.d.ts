@@ -1,5 +1,10 @@
 // The parts of React's internals that the agent reads, as they are in React 17, 18 and 19.
 
+declare global {
+  /** The SDK's preview.js, which script.rs puts before the modules. */
+  function preview(value: unknown, options: object): object;
+}
+
 export interface Fiber {
   tag: number;
   key: string | null;

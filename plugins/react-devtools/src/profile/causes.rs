@@ -72,17 +72,17 @@ impl Group {
         }
 
         let (needless, real): (Vec<_>, Vec<_>) = self.of_kind("props").partition(|reason| reason.change.is_some());
-        let described = list(&needless, "; ", |reason| {
-            let novelty = novelty(reason.change.as_deref().unwrap_or_default());
-            format!("`{}`, {novelty}{}", inline(&reason.name), origin("first passed", reason))
-        });
+        let named = |reason: &Reason| {
+            format!("`{}`, {}", inline(&reason.name), novelty(reason.change.as_deref().unwrap_or_default()))
+        };
+        let handed_down =
+            needless.iter().map(|reason| origin("and before that", reason)).find(|words| !words.is_empty());
+        let described = list(&needless, ", and ", named) + &here("passed") + &handed_down.unwrap_or_default();
         let names = |reasons: &[&Reason]| list(reasons, ", ", |reason| format!("`{}`", inline(&reason.name)));
         match (&real[..], &needless[..]) {
             ([], []) => {}
-            ([], _) if self.memo => clauses.push(format!("memo defeated by {described}{}", here("passed"))),
-            ([], _) => {
-                clauses.push(format!("not memoized, and a memo would be defeated by {described}{}", here("passed")))
-            }
+            ([], _) if self.memo => clauses.push(format!("memo defeated by {described}")),
+            ([], _) => clauses.push(format!("not memoized, and a memo would be defeated by {described}")),
             (_, []) => clauses.push(format!("props changed: {}", names(&real))),
             _ => clauses.push(format!("props changed: {}; new only in identity: {}", names(&real), names(&needless))),
         }
