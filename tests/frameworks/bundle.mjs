@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 
 const APPS = fileURLToPath(new URL('apps', import.meta.url));
 
-/** The routes that serve an app at `/<at>/`. `react` is 17, 18, 19.0, or 19 for the newest. */
+/** The routes that serve an app at `/<at>/`. `react` is 17, 18, 19-0, or 19 for the newest. */
 export async function bundle(app, { at = app, react = '19', production = false, head = '' } = {}) {
   const suffix = react === '19' ? '' : `-${react}`;
   const alias = { react: `react${suffix}`, 'react-dom': `react-dom${suffix}` };

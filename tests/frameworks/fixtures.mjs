@@ -17,9 +17,9 @@ export function lineOf(file, text) {
 }
 
 /** A browser, a site and an MCP client, which end with the test file. */
-export async function start({ routes, flags } = {}) {
+export async function start({ routes, flags, env } = {}) {
   const [browser, site] = await Promise.all([launchChromium({ flags }), serve({ routes })]);
-  const sandbox = new Sandbox({ cdp: browser.url });
+  const sandbox = new Sandbox({ cdp: browser.url, env });
   after(async () => {
     await sandbox.close();
     site.close();

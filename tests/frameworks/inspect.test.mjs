@@ -6,7 +6,7 @@ import { bundle } from './bundle.mjs';
 import { briefHooks, lineOf, start } from './fixtures.mjs';
 
 const routes = { '/plain': '<p>No React</p>', ...(await bundle('shop')), ...(await bundle('hooks')), ...(await bundle('shop', { at: 'old', react: '18' })) };
-const { visit, site, mcp, sandbox } = await start({ routes });
+const { visit, site, mcp, sandbox } = await start({ routes, env: { CDP_FRAME_SITES: 'localhost' } });
 const shop = await visit('/shop/');
 const at = (file, text) => `shop/${file}:${lineOf(`shop/${file}`, text)}`;
 

@@ -59,11 +59,11 @@ test("Vite's hot reload works, uids and state survive it, and sources follow the
     const uid = await page.uid('Help');
     const source = async () => (await page.json('react_get_component_source', { uid })).original;
     const line = lineOf('shop/parts.jsx', 'function Help') + added;
-    assert.deepEqual([(await source()).file, (await source()).line], [file, line]);
+    assert.deepEqual([(await source()).file, (await source()).line], ['parts.jsx', line]);
     edit(file, '</h2>', '</h2>\n<hr />');
     await page.holds(`document.querySelectorAll('hr').length === ${added + 1}`);
     assert.equal((await source()).line, line + 1);
-    assert.match(await page.ok('react_which', { element: '#help' }), new RegExp(`at ${file}:${lineOf('shop/parts.jsx', 'id="help"') + added + 1}\n`));
+    assert.match(await page.ok('react_which', { element: '#help' }), new RegExp(`at parts.jsx:${lineOf('shop/parts.jsx', 'id="help"') + added + 1}\n`));
     assert.deepEqual(briefHooks((await page.json('react_get_component_by_uid', { uid, includeHooks: true })).hooks)[1], [null, 'Toggle', [[1, 'State', true]]]);
     // The second round has tabscope's hook in place before Vite's preamble.
     await page.ok('reload');
@@ -77,7 +77,7 @@ test('Next.js: Server Components, hooks, sources and a profile', async (t) => {
   // Next.js asks a registry whether it is out of date; the test reaches nothing but this machine.
   env.NODE_OPTIONS = `--import ${join(APPS, 'offline.mjs')}`;
   const words = [join(APPS, '../node_modules/next/dist/bin/next'), 'dev', '--hostname', '127.0.0.1', '--port', '0', ...(process.env.NEXT_FLAG ? [process.env.NEXT_FLAG] : [])];
-  const next = spawn(process.execPath, words, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
+  const next = spawn(process.execPath, words, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   t.after(atExit(() => kill(-next.pid)));
   let printed = '';
   next.stdout.on('data', (text) => (printed += text));
@@ -87,7 +87,9 @@ test('Next.js: Server Components, hooks, sources and a profile', async (t) => {
   const at = (file, text) => `\\S*app/${file}:${lineOf(`next/app/${file}`, text)}`;
 
   const outline = await page.ok('react_outline');
-  assert.match(outline, /RootLayout \[server\][^]*Home \[server\] > Article \[server\] > Like r\d+/);
+  assert.match(outline, /^hydrateRoot\(\) #document r\d+ > RootLayout \[server\][^]*Home \[server\] > Article \[server\] > Like r\d+$/m);
+  assert.doesNotMatch(outline, /RedirectBoundary/);
+  assert.match(await page.ok('react_outline', { full: true }), /RedirectBoundary/);
   const which = await page.ok('react_which', { element: '#like' });
   assert.match(which, new RegExp(`by Like \\(r\\d+\\) at ${at('Like.jsx', '<button')}\nDefined at ${at('Like.jsx', 'function Like')}\nProps: {"start":3}`));
   assert.match(which, new RegExp(`Article \\(Server Component\\) at ${at('page.jsx', '<Like')}\n {2}Home \\(Server Component\\) at ${at('page.jsx', '<Article')}`));
@@ -97,5 +99,4 @@ test('Next.js: Server Components, hooks, sources and a profile', async (t) => {
   const profile = await page.ok('react_profile', { steps: 'click #like' });
   assert.match(profile, /Like ×1, [\d.]+ ms: state changed \(hook 0\)/);
   assert.deepEqual(briefHooks((await page.inspect('Like', { includeHooks: true })).hooks)[0], [0, 'State', 4]);
-  if (process.env.SHOW) console.log(outline, which, profile);
 });

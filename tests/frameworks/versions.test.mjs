@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { bundle } from './bundle.mjs';
 import { briefHooks, lineOf, reasonsIn, start } from './fixtures.mjs';
 
-const VERSIONS = ['17', '18', '19.0', '19'];
+const VERSIONS = ['17', '18', '19-0', '19'];
 const builds = VERSIONS.flatMap((react) => [
   bundle('shop', { react, at: react }),
   bundle('shop', { react, at: `${react}-built`, production: true }),
@@ -17,7 +17,7 @@ const names = (entries) => entries.map(({ name }) => name);
 
 for (const react of VERSIONS) {
   // React 19.0 alone keeps no record of where JSX was written.
-  const hasSites = react !== '19.0';
+  const hasSites = react !== '19-0';
 
   test(`React ${react}, development`, async (t) => {
     const page = await visit(`/${react}/`);
@@ -27,7 +27,7 @@ for (const react of VERSIONS) {
       const kinds = Object.fromEntries(nodes.map(({ name, type }) => [name, type]));
       const wanted = { Shop: 'function', Counter: 'class', 'ForwardRef(Field)': 'forwardRef', 'Memo(Row)': 'memo', 'Memo(Legend)': 'memo', 'Theme.Provider': 'context', Suspense: 'suspense', main: 'host' };
       assert.deepEqual({ ...kinds, ...wanted }, kinds);
-      assert.deepEqual(names(nodes.filter(({ type }) => type === 'root')), Array(2).fill(react === '17' ? 'render()' : 'createRoot()'));
+      assert.deepEqual(names(nodes.filter(({ type }) => type === 'root')), Array(2).fill(react === '17' ? 'createLegacyRoot()' : 'createRoot()'));
       assert.equal(note, undefined);
     });
 
@@ -72,7 +72,8 @@ for (const react of VERSIONS) {
         `Legend ×1.*memo defeated by \`style\`.*same content.*${place('passed', 'Shop.jsx', '<Legend', 'Shop')}`,
         `Badge ×1.*context Theme .*same content.*${place('provided', 'Shop.jsx', '<Theme.Provider', 'Shop')}`,
         'Ribbon ×1.*defined anew in each render',
-        'Panel ×1.*its key is new',
+        // React 17 has cleared the old props by the time that it commits.
+        react === '17' ? 'Panel ×1' : 'Panel ×1.*its key is new',
         'Shop ×1.*state changed \\(hook 0\\)',
       ]) assert.match(text, new RegExp(cause));
       assert.doesNotMatch(text, /Banner|Locale|Counter/);

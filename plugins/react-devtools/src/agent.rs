@@ -75,22 +75,25 @@ impl<'t> React<'t> {
 
     /// The failure when no frame has that component or, with no uid, any root.
     pub fn nothing_found(&self, uid: Option<&str>) -> Error {
-        let silence = self.silence().map(|note| format!(". {note}")).unwrap_or_default();
+        let left_out = self.left_out().map(|note| format!(". {note}")).unwrap_or_default();
         match uid {
-            Some(uid) => Error::not_found(format!("Component not found: {}{silence}", quote(&clip(uid, 40))))
+            Some(uid) => Error::not_found(format!("Component not found: {}{left_out}", quote(&clip(uid, 40))))
                 .next(Next::tool("react_outline").with("target", self.tab.id()).note("uids end on unmount or reload")),
             None => Error::new(
                 "no-react",
-                format!("No mounted React roots found: this page has not rendered with React 17 or later{silence}"),
+                format!("No mounted React roots found: this page has not rendered with React 17 or later{left_out}"),
             )
             .next(Next::tool("perceive").with("target", self.tab.id())),
         }
     }
 
-    /// A sentence about the frames that were left out because they did not answer.
-    pub fn silence(&self) -> Option<String> {
-        let frames = self.silent_frames.borrow();
-        Some(format!("A frame did not answer, and is left out: {}", quote(frames.first()?)))
+    /// A sentence about a frame that was left out, because it did not answer or policy withholds it.
+    pub fn left_out(&self) -> Option<String> {
+        if let Some(url) = self.silent_frames.borrow().first() {
+            return Some(format!("A frame did not answer, and is left out: {}.", quote(url)));
+        }
+        let why = self.tab.info().frames.into_iter().find_map(|frame| frame.withheld)?;
+        Some(format!("A frame is left out: {why}."))
     }
 
     fn answer(

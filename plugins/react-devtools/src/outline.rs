@@ -16,7 +16,7 @@ pub struct Outline {
     /// Start at this component.
     #[arg(positional, rename = "rootUid")]
     root_uid: Option<String>,
-    /// Allow 9 KB, not 3, and name every wrapper.
+    /// Allow 9 KB, not 3, and show libraries' inner components.
     full: bool,
 }
 
@@ -27,19 +27,23 @@ pub struct Outline {
 #[tool(read_only)]
 pub fn react_outline(tab: &Tab, args: Outline) -> Result<Reply> {
     let react = React::new(tab);
-    let answers = react.ask_all::<Answer>("outline", &json!(args.root_uid))?;
+    let answers = react.ask_all::<Answer>("outline", &json!({ "rootUid": args.root_uid, "libraries": args.full }))?;
     if answers.is_empty() {
         return Err(react.nothing_found(args.root_uid.as_deref()));
     }
     let production = answers.iter().all(|(_, answer)| answer.production);
+    let hidden: usize = answers.iter().map(|(_, answer)| answer.hidden).sum();
     let mut tree = Tree { branches: vec![Branch::default()], whole_chains: args.full };
     for (frame, answer) in answers {
         tree.graft(answer.branches, frame.info().parent.is_some().then(|| inline(&frame.info().url)));
     }
-    let (mut lines, cut) = tree.lines(if args.full { 9000 } else { 2600 });
+    let (mut lines, cut) = tree.lines(if args.full { 9000 } else { 2500 });
     lines.extend(cut.then(|| "+N counts components that are not shown; give a uid as rootUid to see them.".to_owned()));
+    lines.extend(
+        (hidden > 0).then(|| format!("Inside libraries: {}, which `full` shows.", counted(hidden, "component"))),
+    );
     lines.extend(production.then(|| PRODUCTION_NOTE.to_owned()));
-    lines.extend(react.silence());
+    lines.extend(react.left_out());
     Ok(Reply::text(lines.join("\n")))
 }
 
@@ -50,6 +54,8 @@ type Row = (usize, String, String, Option<String>, usize, usize);
 struct Answer {
     /// Level by level. The first stands for the document.
     branches: Vec<Row>,
+    /// How many components were left out as a library's own.
+    hidden: usize,
     production: bool,
 }
 

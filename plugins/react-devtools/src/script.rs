@@ -9,6 +9,7 @@ const MODULES: &str = concat!(
     include_str!("page/roots.js"),
     include_str!("page/tree.js"),
     include_str!("page/owners.js"),
+    include_str!("page/authorship.js"),
     include_str!("page/outline.js"),
     include_str!("page/slots.js"),
     include_str!("page/dispatcher.js"),

@@ -106,7 +106,7 @@ struct Listed<N> {
 
 impl Listed<Value> {
     fn notes(&self, react: &React) -> Vec<String> {
-        self.production.then(|| PRODUCTION_NOTE.to_owned()).into_iter().chain(react.silence()).collect()
+        self.production.then(|| PRODUCTION_NOTE.to_owned()).into_iter().chain(react.left_out()).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 // Turning a commit's renders into reasons, and counting together those of one component that share them.
 
 import { codeOf } from './equality.js';
-import { Tag, contextName, contextOf, isComponent, nameOf, ownerOf, plainName, typeOf, unwrap } from './fibers.js';
+import { Tag, contextName, contextOf, elementFiber, isComponent, nameOf, ownerOf, plainName, typeOf, unwrap } from './fibers.js';
 import { siteOf } from './owners.js';
 import { changedProviders, reasonsFor } from './reasons.js';
 
@@ -24,9 +24,6 @@ function definitionNumber(type) {
   return numberByDefinition.get(definition);
 }
 
-/** The fiber that stands for the JSX: a memo with its own comparison has one above the component's. @param {Render} render */
-const written = ({ fiber }) => (fiber.return?.tag === Tag.memoWrapper ? fiber.return : fiber);
-
 /** @param {Fiber} fiber */
 function placeOf(fiber) {
   const owner = ownerOf(fiber);
@@ -44,7 +41,7 @@ function originOf(render, { kind, name = '', change }) {
   for (let above = render.above; above; above = above.above) {
     if (isComponent(above.fiber) && Object.values(above.props).includes(render.props[name])) first = above;
   }
-  return first ? placeOf(written(first)) : undefined;
+  return first ? placeOf(elementFiber(first.fiber)) : undefined;
 }
 
 /** The nearest component above that rendered for a reason of its own. @param {Render} render */
@@ -58,9 +55,9 @@ function triggerOf({ above }) {
 function groupOf({ groups }, render) {
   const { fiber } = render;
   const [name, component, reasons] = [nameOf(fiber), isComponent(fiber), reasonsFor(render)];
-  const wrapped = written(render) !== fiber;
+  const wrapped = elementFiber(fiber) !== fiber;
   const memo = component && (fiber.tag === Tag.memo || wrapped || !!render.type.prototype?.isPureReactComponent);
-  const owner = component ? ownerOf(written(render)) : null;
+  const owner = component ? ownerOf(elementFiber(fiber)) : null;
   let key = `${fiber.tag} ${name} ${memo} ${definitionNumber(render.type)} ${owner && plainName(owner)}`;
   for (const reason of reasons) key += `\n${reason.kind} ${reason.name} ${reason.change}`;
 
@@ -73,7 +70,7 @@ function groupOf({ groups }, render) {
       reasons: reasons.map((reason) => ({ ...reason, origin: component ? originOf(render, reason) : undefined })),
       count: 0,
       time: 0,
-      ...(component ? placeOf(written(render)) : { owner: null, site: null }),
+      ...(component ? placeOf(elementFiber(fiber)) : { owner: null, site: null }),
       trigger: triggerOf(render),
       example: fiber,
     };

@@ -6,14 +6,12 @@ export const Tag = {
   function: 0,
   class: 1,
   root: 3,
-  text: 6,
-  consumer: 9,
+  portal: 4,
   provider: 10,
   forwardRef: 11,
   suspense: 13,
   memoWrapper: 14,
   memo: 15,
-  dehydrated: 18,
   offscreen: 22,
 };
 
@@ -68,6 +66,9 @@ export const ownerOf = (owner) => (isFiber(owner) ? owner._debugOwner : owner.ow
 
 /** @param {Fiber} fiber */
 export const isDevelopment = (fiber) => '_debugOwner' in fiber;
+
+/** The fiber that stands for the JSX: a memo with its own comparison has one above the component's. @param {Fiber} fiber */
+export const elementFiber = (fiber) => (fiber.return?.tag === Tag.memoWrapper ? fiber.return : fiber);
 
 /** The context of a provider or consumer. @param {Fiber} fiber */
 export const contextOf = ({ type }) => type._context ?? type;

@@ -1,31 +1,34 @@
 // The components without their hosts. Siblings of the same shape are counted here, so that a long list
 // crosses to the pack as one row.
 
-import { Tag, contextOf, isComponent, isDevelopment, nameOf, plainName, serverComponentsOf, typeOf } from './fibers.js';
+import { appJudge } from './authorship.js';
+import { Tag, contextOf, elementFiber, isComponent, isDevelopment, nameOf, plainName, serverComponentsOf } from './fibers.js';
 import { startsFor } from './tree.js';
 import { uidOf } from './uids.js';
 
-/** @import { Fiber } from './types' */
+/** @import { Fiber, Owner } from './types' */
 /** @typedef {{name: string, mark: string, fiber: Fiber | null, source: unknown, children: Branch[], count: number, size: number}} Branch */
 
 const MOST_BRANCHES = 2_000;
+/** These are shown whoever wrote them. */
+const WAITING = ['suspended', 'dehydrated', 'hidden'];
 
 /** What the outline says after a fiber's name. Null leaves the fiber out. @param {Fiber} fiber */
 function markOf(fiber) {
   const { tag, memoizedState: state } = fiber;
   if (isComponent(fiber)) {
-    return tag === Tag.memo || fiber.return?.tag === Tag.memoWrapper ? 'memo' : '';
+    return tag === Tag.memo || elementFiber(fiber) !== fiber ? 'memo' : '';
   }
   if (tag === Tag.suspense) return state ? (state.dehydrated ? 'dehydrated' : 'suspended') : 'resolved';
   if (tag === Tag.offscreen) return state && fiber.child ? 'hidden' : null;
   if (tag === Tag.provider) return contextOf(fiber).displayName ? '' : null;
   if (tag === Tag.root) return '';
-  return typeOf(fiber) === 'portal' ? 'portal' : null;
+  return tag === Tag.portal ? 'portal' : null;
 }
 
 /** @param {Fiber} fiber */
 function labelOf(fiber) {
-  const container = fiber.tag === Tag.root || typeOf(fiber) === 'portal' ? fiber.stateNode.containerInfo : null;
+  const container = fiber.tag === Tag.root || fiber.tag === Tag.portal ? fiber.stateNode.containerInfo : null;
   if (!container) return plainName(fiber);
   const place = container.id ? `#${container.id}` : (container.localName ?? container.nodeName ?? '');
   return fiber.tag === Tag.root ? `${nameOf(fiber)} ${place}` : place;
@@ -38,16 +41,39 @@ function addBranch(parent, name, mark, fiber, source) {
   return branch;
 }
 
-/** @param {Branch} parent @param {Fiber} fiber @param {string | null} mark */
-function grow(parent, fiber, mark) {
-  if (fiber._debugInfo) {
-    for (const server of serverComponentsOf(fiber)) {
-      const last = parent.children.at(-1);
-      parent = last?.source === server ? last : addBranch(parent, server.name, 'server', null, server);
-    }
+/** @param {Fiber[]} starts @param {ReturnType<typeof appJudge> | null} isApps Without it, libraries' components are kept. */
+function growTree(starts, isApps) {
+  /** @type {Branch} */
+  const top = { name: '', mark: '', fiber: null, source: null, children: [], count: 1, size: 0 };
+  const tally = { shown: 0, hidden: 0 };
+
+  /** @param {Owner} component @param {Fiber | null} output */
+  function keeps(component, output) {
+    const kept = !isApps || isApps(component, output);
+    tally[kept ? 'shown' : 'hidden']++;
+    return kept;
   }
-  if (mark !== null) parent = addBranch(parent, labelOf(fiber), mark, fiber, fiber);
-  for (let child = fiber.child; child; child = child.sibling) grow(parent, child, markOf(child));
+
+  /** @param {Branch} parent @param {Fiber} fiber @param {boolean} isStart */
+  function grow(parent, fiber, isStart) {
+    if (fiber._debugInfo && !isStart) {
+      for (const server of serverComponentsOf(fiber)) {
+        const last = parent.children.at(-1);
+        if (last?.source === server) parent = last;
+        else if (keeps(server, fiber)) parent = addBranch(parent, server.name, 'server', null, server);
+      }
+    }
+    const mark = markOf(fiber);
+    // A portal has no JSX of its own, and goes with what is in it.
+    const written = fiber.tag === Tag.portal ? (fiber.child ?? fiber) : elementFiber(fiber);
+    if (isStart || (mark !== null && (WAITING.includes(mark) || keeps(written, fiber.child)))) {
+      parent = addBranch(parent, labelOf(fiber), mark ?? '', fiber, fiber);
+    }
+    for (let child = fiber.child; child; child = child.sibling) grow(parent, child, false);
+  }
+
+  for (const start of starts) grow(top, start, true);
+  return { top, ...tally };
 }
 
 /** Merges children of the same shape, and gives this branch's shape. @param {Branch} branch @param {Map<string, number>} shapes */
@@ -70,13 +96,13 @@ function fold(branch, shapes) {
   return /** @type {number} */ (shapes.get(description));
 }
 
-/** The branches level by level, each with its parent's index. @param {string | null} rootUid */
-export function outline(rootUid) {
+/** The branches level by level, each with its parent's index. @param {{rootUid: string | null, libraries: boolean}} details */
+export function outline({ rootUid, libraries }) {
   const starts = startsFor(rootUid);
   if (starts.length === 0) return null;
-  /** @type {Branch} */
-  const top = { name: '', mark: '', fiber: null, source: null, children: [], count: 1, size: 0 };
-  for (const start of starts) grow(top, start, markOf(start) ?? '');
+  const apps = libraries || !starts.some(isDevelopment) ? null : growTree(starts, appJudge());
+  // Where no JSX tells its source, nothing looks like the app's.
+  const { top, hidden } = apps?.shown ? apps : growTree(starts, null);
   fold(top, new Map());
 
   const listed = [{ branch: top, parent: 0 }];
@@ -86,5 +112,5 @@ export function outline(rootUid) {
   const branches = listed.map(({ branch: { name, mark, fiber, count, size }, parent }) => {
     return [parent, name, mark, fiber && uidOf(fiber), count, size];
   });
-  return { branches, production: !starts.some(isDevelopment) };
+  return { branches, hidden, production: !starts.some(isDevelopment) };
 }

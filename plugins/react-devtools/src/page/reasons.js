@@ -24,8 +24,8 @@ function changeOf(render, before, after) {
   if (!sameContent(before, after)) return undefined;
   if (wasMemoized(render, after)) return 'recomputed';
   if (typeof after === 'function') return 'function';
-  if (Array.isArray(after)) return after.some((item) => item?.$$typeof) ? 'element' : 'array';
-  return after.$$typeof ? 'element' : 'object';
+  const isJsx = Array.isArray(after) ? after.some((item) => item?.$$typeof) : after.$$typeof;
+  return isJsx ? 'element' : 'object';
 }
 
 /** @param {any} before @param {any} after */

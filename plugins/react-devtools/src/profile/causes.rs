@@ -92,11 +92,10 @@ impl Group {
 
 fn novelty(change: &str) -> &'static str {
     match change {
-        "function" => "new each render (a function with the same code)",
-        "array" => "new each render (an array with the same content)",
-        "element" => "new each render (the same JSX)",
+        "function" => "new each render",
+        "element" => "new each render but the same JSX",
         "recomputed" => "remade with the same content by a useMemo or useCallback whose dependencies changed",
-        _ => "new each render (an object with the same content)",
+        _ => "new each render but with the same content",
     }
 }
 

@@ -46,7 +46,7 @@ pub fn react_profile(tab: &Tab, args: Profile) -> Result<Reply> {
     head.extend(before.iter().flat_map(|before| compare::lines(before, &trace)));
     let mut notes = trace.notes();
     notes.extend((!settled).then(|| "React was still rendering when the recording ended.".to_owned()));
-    notes.extend(react.silence());
+    notes.extend(react.left_out());
 
     let room = REPLY_BYTES.saturating_sub(head.iter().chain(&notes).map(|line| line.len() + 1).sum());
     let (lines, causes) = ranking(&react, &trace, room)?;

@@ -55,7 +55,7 @@ pub struct Reason {
     pub kind: String,
     #[serde(default)]
     pub name: String,
-    /// If the value is new but holds the same: `function`, `object`, `array`, `element`, or `recomputed` by a
+    /// If the value is new but holds the same: `function`, `object`, `element`, or `recomputed` by a
     /// memo hook. For a needless mount, whether the `key` or the `type` was new.
     pub change: Option<String>,
     /// The provider, or the outermost component that was passed the prop.
