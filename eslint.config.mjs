@@ -7,8 +7,8 @@ export default [
   {
     // A page script is one function declaration, which the pack calls.
     files: ['{host,plugins,sdk}/**/*.js'],
-    languageOptions: { sourceType: 'script', globals: globals.browser },
-    rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
+    languageOptions: { sourceType: 'script', globals: { ...globals.browser, tabscopeSignal: 'readonly' } },
+    rules: { 'no-unused-vars': ['error', { vars: 'local' }], 'no-redeclare': ['error', { builtinGlobals: false }] },
   },
   {
     // The React agent is written as modules, which its pack joins into one script.

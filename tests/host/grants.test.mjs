@@ -23,6 +23,10 @@ test('what is not granted fails as policy', async (t) => {
   assert.deepEqual([readdirSync(sandbox.output), readdirSync(sandbox.runtime)], [[], []]);
 });
 
+test('WASI gives a clock, and no variables, folders or standard output', async (t) => {
+  assert.equal(await withFixture(t).ok(['fx-wasi']), '{"has_clock":true,"variables":[],"folders":0}\n');
+});
+
 test('a pack calls only the tools that it is given, and only so deep', async (t) => {
   const mcp = await withFixture(t, { tools: ['fx_say', 'fx_recurse'] }).connect();
   assert.equal(await mcp.ok('fx_call', nested('fx_say', { text: 'inner' })), 'inner');
