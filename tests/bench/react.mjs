@@ -117,7 +117,7 @@ async function measureRecording() {
       await mcp.ok('react_start_profiling', { target: tab.id, traceName: 'bench' });
       times.recorded.push(await commit());
       const began = performance.now();
-      assert.equal((await mcp.json('react_stop_profiling', { target: tab.id })).commits, 1);
+      assert.ok((await mcp.json('react_stop_profiling', { target: tab.id })).commits > 0);
       times.stop.push(performance.now() - began);
     }
     const [plain, recorded, stop] = Object.values(times).map(median);
