@@ -106,6 +106,14 @@ fn follow_url() -> Field {
     Field { name: "follow_url", description: "Follow a tab whose id changed.", ..Field::default() }
 }
 
+fn foreground() -> Field {
+    Field { name: "foreground", description: "Bring the tab to the front first.", ..Field::default() }
+}
+
+pub fn declare_foreground(tool: &mut Tool) {
+    foreground().declare::<bool>(tool);
+}
+
 pub fn declare_target(tool: &mut Tool) {
     target().declare::<Option<String>>(tool);
 }
@@ -119,7 +127,11 @@ pub fn declare_unsafe_full(tool: &mut Tool) {
 }
 
 pub fn take_tab(values: &mut Values) -> Result<Tab> {
-    Tab::attach(&TabChoice { target: target().take(values)?, follow_url: follow_url().take(values)? })
+    Tab::attach(&TabChoice {
+        target: target().take(values)?,
+        follow_url: follow_url().take(values)?,
+        foreground: foreground().take(values)?,
+    })
 }
 
 pub fn describe(manifest: Manifest) -> String {

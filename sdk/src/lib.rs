@@ -74,6 +74,7 @@ pub use tabscope_macros::Choice;
 /// | `destructive` | It can change something that cannot be put back. |
 /// | `unsafe_full` | It takes the argument that turns masking off. |
 /// | `follow_url` | It takes the argument that follows a tab whose id has changed. |
+/// | `foreground` | It takes the argument that brings a hidden tab to the front for a picture. |
 /// | `alias = "eval64 --b64"` | Another name on the command line, with arguments that it implies. |
 /// | `max_reply_kib = 128` | A larger limit on the reply's text. |
 /// | `listens = "navigation"` | It is unlisted, and answers [`tools::announce`]. |

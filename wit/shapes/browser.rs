@@ -11,6 +11,8 @@ pub struct TabChoice {
     pub target: Option<String>,
     /// If that tab is gone and exactly one other has its URL and title, take that one.
     pub follow_url: bool,
+    /// Bring the tab to the front when its picture is taken.
+    pub foreground: bool,
 }
 
 /// A tab as the browser lists it, known without touching the tab.
@@ -331,7 +333,6 @@ pub enum TabOperation {
     /// Closes the tab.
     Close,
     /// Takes the parameters of `Page.captureScreenshot` and gives its result, also on a background tab.
-    /// With `foreground: true` among them, the tab is first brought to the front.
     Capture(Value),
     /// Sets or, with no source, removes a named script that runs before each later document's own.
     InitScript {

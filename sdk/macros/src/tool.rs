@@ -27,6 +27,7 @@ pub fn expand(options: TokenStream, function: ItemFn) -> Result<TokenStream> {
             "destructive" => settings.push(quote!(tool.destructive = true;)),
             "unsafe_full" => settings.push(quote!(::tabscope_sdk::internal::declare_unsafe_full(&mut tool);)),
             "follow_url" => settings.push(quote!(::tabscope_sdk::internal::declare_follow_url(&mut tool);)),
+            "foreground" => settings.push(quote!(::tabscope_sdk::internal::declare_foreground(&mut tool);)),
             "alias" => {
                 let alias: LitStr = meta.value()?.parse()?;
                 settings.push(quote!(tool.aliases.push(#alias.into());));

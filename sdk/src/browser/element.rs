@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Frame, Object, RefNode, Tab, TabOperation, World};
+use super::{Command, Frame, Object, RefNode, Response, Tab, TabOperation, World};
 use crate::text::quote;
 use crate::{Arg, Error, Result};
 
@@ -81,17 +81,26 @@ impl Tab {
     }
 
     fn find_ref(&self, number: u64) -> Result<Element<'_>> {
+        let element = self.resolve_ref(number)?;
+        element.check_connected(&self.send_one(element.ask_connected())?)?;
+        Ok(element)
+    }
+
+    /// As [`find`](Self::find), but the element may have been taken off the page. Send
+    /// [`Element::ask_connected`] along with the next commands, to save a round trip.
+    pub fn resolve_ref(&self, number: u64) -> Result<Element<'_>> {
         let RefNode { frame, node, meaning } = self.perform(&TabOperation::ResolveRef(number))?;
-        let gone = || Error::new("stale-ref", format!("the element of @{number} is no longer on the page"));
-        let isolated = match self.frame(&frame).ok_or_else(gone)?.resolve_node(node, World::Isolated) {
-            Err(error) if error.is("cdp") || error.is("not-found") => return Err(gone()),
+        let locator = Locator::Ref(number);
+        let isolated = match self.frame(&frame).ok_or_else(|| gone(&locator))?.resolve_node(node, World::Isolated) {
+            Err(error) if error.is("cdp") || error.is("not-found") => return Err(gone(&locator)),
             resolved => resolved?,
         };
-        if !isolated.call("function () { return this.isConnected }", ())? {
-            return Err(gone());
-        }
-        Ok(Element { meaning, node: node.into(), ..Element::new(Locator::Ref(number), isolated) })
+        Ok(Element { meaning, node: node.into(), ..Element::new(locator, isolated) })
     }
+}
+
+fn gone(locator: &Locator) -> Error {
+    Error::new("stale-ref", format!("the element of {locator} is no longer on the page"))
 }
 
 impl<'t> Element<'t> {
@@ -121,6 +130,16 @@ impl<'t> Element<'t> {
     /// What its ref stood for when it was shown; see [`RefNode`]. Empty if a selector found it.
     pub fn meaning(&self) -> &str {
         &self.meaning
+    }
+
+    /// The command that asks whether it is still on the page.
+    pub fn ask_connected(&self) -> Command {
+        self.isolated.command("function () { return this.isConnected }", ())
+    }
+
+    /// Fails as `stale-ref` if the answer to [`ask_connected`](Self::ask_connected) is no.
+    pub fn check_connected(&self, answer: &Response) -> Result<()> {
+        if answer.returned()? { Ok(()) } else { Err(gone(&self.locator)) }
     }
 
     /// Its `backendNodeId`.

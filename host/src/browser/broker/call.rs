@@ -12,6 +12,7 @@ use super::cdp::{BROWSER, Json};
 use super::downloads::Expectation;
 use super::held::Held;
 use super::navigation::is_start_page;
+use super::secrets::Passwords;
 use super::send::after;
 use super::tab::Tab;
 use super::turn::Turn;
@@ -31,7 +32,9 @@ struct UsedTab {
     scope: Scope,
     /// Whether the page may hold secrets that have not been looked for.
     is_read: bool,
+    to_front: bool,
     cookies: Vec<Value>,
+    passwords: Passwords,
     held: Held,
     download: Option<Expectation>,
     turn: Option<Turn>,
@@ -90,15 +93,27 @@ impl Call {
         self.notes.extend(note);
 
         let used = self.tabs.entry(id.clone()).or_insert_with(|| {
-            let (is_read, cookies, download, turn) = Default::default();
-            UsedTab { held: Held::new(tab.cdp.clone()), tab, scope: scope.clone(), is_read, cookies, download, turn }
+            let (is_read, to_front, cookies, passwords, download, turn) = Default::default();
+            UsedTab {
+                held: Held::new(tab.cdp.clone()),
+                tab,
+                scope: scope.clone(),
+                is_read,
+                to_front,
+                cookies,
+                passwords,
+                download,
+                turn,
+            }
         });
+        used.to_front = choice.foreground;
         Ok((id, used.info(browser, scope)))
     }
 
     async fn secrets(&mut self, browser: &Browser) -> Vec<Secret> {
         for used in self.tabs.values_mut().filter(|used| used.is_read) {
-            let (cookies, passwords) = tokio::join!(used.tab.cookies(&used.scope), used.tab.passwords(&used.scope));
+            let passwords = used.passwords.read(&used.tab, &used.scope);
+            let (cookies, passwords) = tokio::join!(used.tab.cookies(&used.scope), passwords);
             used.cookies.extend(cookies.unwrap_or_default());
             used.is_read = false;
             browser.secrets.borrow_mut().add_passwords(passwords);
@@ -139,6 +154,7 @@ impl UsedTab {
 
     async fn send(&mut self, scope: &Scope, batch: Batch) -> Vec<Result<Json>> {
         self.is_read = true;
+        self.passwords.begin(&self.tab, &self.scope);
         self.tab.send(scope, batch, |session, command| self.held.watch(session, command)).await
     }
 
@@ -190,7 +206,7 @@ impl UsedTab {
             TabOperation::Navigate(url) => tab.navigate(scope, &url).await,
             TabOperation::Traverse(steps) => json(tab.traverse(scope, steps).await?),
             TabOperation::Close => json(browser.close_tab(&tab, scope).await?),
-            TabOperation::Capture(params) => tab.capture(scope, params).await,
+            TabOperation::Capture(params) => tab.capture(scope, scope.foreground || self.to_front, params).await,
             TabOperation::InitScript { name, source } => json(tab.set_init_script(scope, name, source)?),
             TabOperation::Cookies => {
                 check_reach()?;

@@ -17,11 +17,9 @@ const HIDDEN_LIMIT_MS: u64 = 3000;
 const LIMIT_MS: u64 = 30_000;
 
 impl Tab {
-    pub async fn capture(&self, scope: &Scope, mut params: Value) -> Result<Json> {
+    pub async fn capture(&self, scope: &Scope, foreground: bool, params: Value) -> Result<Json> {
         self.state.borrow().check_awake()?;
         let session = self.state.borrow().enter(None, scope)?.session.clone();
-        let asked_to_front = params.as_object_mut().and_then(|params| params.remove("foreground")) == Some(json!(true));
-        let foreground = scope.foreground || asked_to_front;
         if foreground {
             self.cdp.ask::<Value>(BROWSER, "Target.activateTarget", json!({ "targetId": self.id })).await?;
         }

@@ -1,9 +1,12 @@
 //! The values that every process masks: typed secrets, and the cookies and passwords of the tabs in use.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::time::timeout_at;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, timeout_at};
 
 use super::send::after;
 use super::tab::{Tab, parse};
@@ -16,6 +19,7 @@ const PASSWORDS_KEPT: usize = 128;
 const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 4..=4096;
 /// A page that has just answered a call answers this too. One that has not has told the call nothing.
 const PATIENCE_MS: u64 = 1000;
+const KEYSTROKE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Secrets {
@@ -64,6 +68,39 @@ fn cookie_secrets(cookie: &Value) -> Option<String> {
     Some(if is_token { value.to_owned() } else { format!("{name}={value}") })
 }
 
+/// One call's look at a tab's password fields. It goes out right behind the call's first commands, because
+/// after an action it would wait for the page to paint.
+#[derive(Default)]
+pub struct Passwords {
+    pending: Option<JoinHandle<Vec<String>>>,
+    /// When the last look began, and in which document.
+    began: Option<(Instant, u64)>,
+}
+
+impl Passwords {
+    pub fn begin(&mut self, tab: &Rc<Tab>, scope: &Scope) {
+        if self.began.is_none() {
+            self.began = Some((Instant::now(), tab.state.borrow().document_mark));
+            let (tab, scope) = (tab.clone(), scope.clone());
+            self.pending = Some(tokio::task::spawn_local(async move { tab.passwords(&scope).await }));
+        }
+    }
+
+    /// Looks again if the user has had time to type since, or the page is another.
+    pub async fn read(&mut self, tab: &Tab, scope: &Scope) -> Vec<String> {
+        let mut found = match self.pending.take() {
+            Some(look) if look.is_finished() || !tab.state.borrow().is_navigating => look.await.unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let document = tab.state.borrow().document_mark;
+        if self.began.is_none_or(|(time, seen)| time.elapsed() > KEYSTROKE || seen != document) {
+            self.began = Some((Instant::now(), document));
+            found.extend(tab.passwords(scope).await);
+        }
+        found
+    }
+}
+
 impl Tab {
     pub async fn cookies(&self, scope: &Scope) -> Result<Vec<Value>> {
         let urls: Vec<_> = {
@@ -76,7 +113,7 @@ impl Tab {
         Ok(serde_json::from_value(parse(&reply)["cookies"].take())?)
     }
 
-    pub async fn passwords(&self, scope: &Scope) -> Vec<String> {
+    async fn passwords(&self, scope: &Scope) -> Vec<String> {
         let commands = {
             let state = self.state.borrow();
             if state.is_navigating || state.is_unresponsive {

@@ -92,6 +92,7 @@ impl Tab {
         post("Inspector.enable", json!({}));
         post("Runtime.enable", json!({}));
         post("Log.enable", json!({}));
+        post("DOMStorage.enable", json!({}));
         post(
             "Network.enable",
             json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10 }),
@@ -219,6 +220,9 @@ impl Tab {
             let mut script = parse(params);
             self.state.borrow_mut().note_script(session, &mut script);
             self.record(session, method, &to_raw_value(&script).expect("plain JSON"));
+        } else if method.starts_with("DOMStorage.") {
+            // That something was stored is news; the value is often a token.
+            self.record(session, method, &to_raw_value(&json!({ "key": parse(params)["key"] })).expect("plain JSON"));
         } else if !UNRECORDED.iter().chain(&["Fetch."]).any(|start| method.starts_with(start)) {
             self.record(session, method, params);
         }
@@ -247,7 +251,7 @@ impl Tab {
             "Page.javascriptDialogOpening" => self.on_dialog(params),
             "Page.javascriptDialogClosed" => self.change(|state| state.dialogs.open = None),
             "Page.screencastFrame" => {
-                drop(self.cdp.post(session, "Page.screencastFrameAck", json!({ "sessionId": params["sessionId"] })))
+                self.cdp.post(session, "Page.screencastFrameAck", json!({ "sessionId": params["sessionId"] }));
             }
             "Fetch.requestPaused" => self.answer_request(session, params),
             "Inspector.targetCrashed" if is_page => {

@@ -14,6 +14,7 @@ use super::watch::{Change, Ending, Gesture, News, Signal};
 const EVENTS: &[&str] = &[
     "Page.",
     "Tabscope.",
+    "DOMStorage.",
     "Runtime.bindingCalled",
     "Runtime.exceptionThrown",
     "Network.requestWillBeSent",
@@ -171,6 +172,10 @@ impl<'t> Aftermath<'t> {
             }
             "Network.webSocketFrameSent" | "Network.webSocketCreated" => {
                 self.notice("socket".into(), "sent on a WebSocket".into(), event, true)
+            }
+            // These are told late, so they never count as certain.
+            method if method.starts_with("DOMStorage.") => {
+                self.sign(format!("storage {}", text("/key")), "wrote to web storage".into(), event.time, false);
             }
             _ => {}
         }

@@ -6,6 +6,7 @@ use tabscope_sdk::prelude::*;
 
 use super::described::Described;
 use super::on;
+use crate::look::meaning;
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Point {
@@ -45,11 +46,11 @@ pub struct Aim<'t> {
 
 impl<'t> Aim<'t> {
     pub fn at(element: &Element<'t>) -> Result<Self> {
-        Self::from_sighting(element, &element.frame().tab().send_one(Self::command(element, false, true))?)
+        Self::from_sighting(element, &meaning::send_verified(element, vec![Self::command(element, false)])?[0])
     }
 
-    pub fn command(element: &Element, may_be_moving: bool, may_scroll: bool) -> Command {
-        element.isolated().command(script!("aim.js"), (may_be_moving, may_scroll))
+    pub fn command(element: &Element, may_be_moving: bool) -> Command {
+        element.isolated().command(script!("aim.js"), (may_be_moving,))
     }
 
     pub fn from_sighting(element: &Element<'t>, response: &Response) -> Result<Self> {

@@ -7,7 +7,7 @@ use super::aftermath::{Aftermath, Dialogs};
 use super::aim::{self, Aim};
 use super::locate::Which;
 use super::reaction::{Effects, or_closed};
-use super::watch::{self, Gesture, Standing, What};
+use super::watch::{self, Gesture, Standing};
 use super::{on, popup};
 use crate::look::meaning;
 
@@ -80,10 +80,11 @@ pub fn deliver(seen: &mut Aftermath, element: &Element, how: &How) -> Result<Str
     for attempt in 1.. {
         let gesture = if how.js { Gesture::scripted_click() } else { Gesture::clicks(clicks) };
         seen.restart(element.frame(), Some(&gesture))?;
-        let prepared =
-            tab.send_all(vec![Aim::command(element, attempt > 1, true), gesture.arm(element.isolated())], None)?;
-        prepared[1].returned::<()>()?;
-        let aim = Aim::from_sighting(element, &prepared[0]).and_then(|aim| check_clickable(element, aim));
+        let preparation = vec![Aim::command(element, attempt > 1), gesture.arm(element.isolated())];
+        let aim = meaning::send_verified(element, preparation).and_then(|prepared| {
+            prepared[1].returned::<()>()?;
+            check_clickable(element, Aim::from_sighting(element, &prepared[0])?)
+        });
         let aim = aim.inspect_err(|_| watch::tell(element.frame(), "stop"))?;
 
         let presses =
@@ -102,7 +103,7 @@ pub fn deliver(seen: &mut Aftermath, element: &Element, how: &How) -> Result<Str
         }
         watch::tell(element.frame(), "stop");
         match &seen.miss {
-            Some(_) if attempt < ATTEMPTS => meaning::verify(element)?,
+            Some(_) if attempt < ATTEMPTS => {}
             Some(cover) => return Err(aim::covered(tab, &aim.name, cover)),
             None => break,
         }
@@ -155,7 +156,7 @@ pub fn conclude(seen: &mut Aftermath, element: &Element, done: &str, how: &How) 
             _ => return Err(seen.no_change("click-no-change", done)),
         };
         effects = Effects { words: vec![words.to_owned()], next: None };
-    } else if !seen.has_left() && seen.changes.iter().any(|change| change.what != What::State) {
+    } else if !seen.has_left() && seen.changes.iter().any(|change| change.own) {
         effects
             .words
             .extend(meaning::follow(element).unwrap_or_default().map(|shown| format!("{element} is now {shown}")));

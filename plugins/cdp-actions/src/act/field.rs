@@ -8,11 +8,13 @@ use super::aftermath::Aftermath;
 use super::described::Described;
 use super::locate::describe;
 use super::{aim, on};
+use crate::look::meaning;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Facts {
     element: Described,
+    sort: String,
     /// An input's type, `textarea`, `select-one`, `select-multiple` or `rich`.
     #[serde(rename = "type")]
     pub kind: String,
@@ -37,6 +39,12 @@ impl<'t> Field<'t> {
     /// The field of that sort (`text`, `select` or `file`) that an element is, labels or wraps.
     pub fn of(element: &Element<'t>, sort: &str) -> Result<Self> {
         let tab = element.frame().tab();
+        let inspection = element.isolated().command(script!("inspect_field.js"), (false,));
+        let facts: Option<Facts> = meaning::send_verified(element, vec![inspection])?[0].returned()?;
+        let name = |described: &Described| described.name(element);
+        if facts.as_ref().is_some_and(|facts| facts.sort == sort) {
+            return Self::check(element.isolated().clone(), facts, name);
+        }
         let Some(object) = element.isolated().call_for_object(script!("field.js"), (sort,))? else {
             let (wanted, next) = match sort {
                 "text" => ("takes no text", on(tab, "perceive").note("choose with select or click")),
@@ -51,12 +59,16 @@ impl<'t> Field<'t> {
             };
             return Err(Error::new("not-editable", format!("{} {wanted}", describe(element)?.name(element))).next(next));
         };
-        Self::checked(object, sort != "file", |described| described.name(element))
+        Self::inspect(object, name)
     }
 
-    pub fn checked(object: Object<'t>, must_be_visible: bool, name: impl Fn(&Described) -> String) -> Result<Self> {
+    pub fn inspect(object: Object<'t>, name: impl Fn(&Described) -> String) -> Result<Self> {
+        let facts = object.call(script!("inspect_field.js"), (false,))?;
+        Self::check(object, facts, name)
+    }
+
+    fn check(object: Object<'t>, before: Option<Facts>, name: impl Fn(&Described) -> String) -> Result<Self> {
         let tab = object.frame().tab();
-        let before: Option<Facts> = object.call(script!("inspect_field.js"), (false,))?;
         let before = before.ok_or_else(|| Error::new("stale-ref", "the field is no longer on the page"))?;
         let name = name(&before.element);
         let refuse = |kind: &str, why: &str| {
@@ -65,14 +77,15 @@ impl<'t> Field<'t> {
         match before {
             Facts { disabled: true, .. } => Err(aim::disabled(tab, &name)),
             Facts { read_only: true, .. } => refuse("read-only", "is read-only"),
-            Facts { visible: false, .. } if must_be_visible => refuse("no-click-box", "is not shown"),
+            Facts { visible: false, .. } if before.sort != "file" => refuse("no-click-box", "is not shown"),
             Facts { inert: true, .. } => refuse("covered", "is behind a modal dialog"),
             _ => Ok(Self { object, name, before }),
         }
     }
 
-    pub fn focus(&self, replace: bool) -> Result<()> {
-        let Some(other) = self.object.call::<Option<Described>>(script!("focus_field.js"), (replace,))? else {
+    /// Focuses the field and selects its text.
+    pub fn focus(&self) -> Result<()> {
+        let Some(other) = self.object.call::<Option<Described>>(script!("focus_field.js"), ())? else {
             return Ok(());
         };
         let message = format!(

@@ -55,7 +55,7 @@ pub fn fill(tab: &Tab, args: Fill) -> Result<Reply> {
     };
 
     hide_if_secret(&field, &value)?;
-    field.focus(true)?;
+    field.focus()?;
     if let Some((kind, form)) = PICKED.iter().find(|(kind, _)| *kind == field.before.kind) {
         if !field.object.call(include_str!("scripts/set_value.js"), (&value,))? {
             let message =
@@ -80,7 +80,7 @@ fn replace_selection(seen: &mut Aftermath, text: &str, done: &str) -> Result<()>
 
 /// The pack is not told the secret, so it compares by what the host masks.
 fn fill_secret(seen: &mut Aftermath, field: &Field, name: &str, done: &str) -> Result<Reply> {
-    field.focus(true)?;
+    field.focus()?;
     seen.tab.type_secret(name)?;
     let marker = format!("<secret:{name}>");
     let Some(mut now) = field.read_back(seen, done)? else { return conclude(seen, field, None, done) };
@@ -120,7 +120,7 @@ pub fn r#type(tab: &Tab, args: Type) -> Result<Reply> {
         Error::new("not-editable", "no text field has the focus; nothing was typed")
             .next(on(tab, "perceive").note("then click the field"))
     })?;
-    let field = Field::checked(focused, true, ToString::to_string)?;
+    let field = Field::inspect(focused, ToString::to_string)?;
     if text.contains('\t') || text.contains('\n') && !matches!(&*field.before.kind, "textarea" | "rich") {
         return Err(Error::invalid(
             "a tab or a line break would leave or submit this field; use press for Tab and Enter",

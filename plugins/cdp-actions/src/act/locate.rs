@@ -22,16 +22,22 @@ pub struct Which {
 }
 
 impl Which {
+    /// The first commands for the element must go through [`meaning::send_verified`].
     pub fn locate<'t>(&self, tab: &'t Tab) -> Result<Element<'t>> {
-        locate(tab, &self.element, self.wait_ms)
+        locate_unverified(tab, &self.element, self.wait_ms)
     }
 }
 
 /// The one element that is meant. Where several fit, none is chosen.
 pub fn locate<'t>(tab: &'t Tab, locator: &Locator, wait_ms: u64) -> Result<Element<'t>> {
-    let Locator::Selector(written) = locator else {
-        let element = tab.find(locator)?;
-        return meaning::verify(&element).map(|()| element);
+    let element = locate_unverified(tab, locator, wait_ms)?;
+    meaning::send_verified(&element, Vec::new()).map(|_| element)
+}
+
+fn locate_unverified<'t>(tab: &'t Tab, locator: &Locator, wait_ms: u64) -> Result<Element<'t>> {
+    let written = match locator {
+        Locator::Ref(number) => return tab.resolve_ref(*number),
+        Locator::Selector(written) => written,
     };
     if let Some(element) = until(tab, wait_ms, || find(tab, written))? {
         return Ok(element);
@@ -53,7 +59,7 @@ fn find<'t>(tab: &'t Tab, written: &str) -> Result<Option<Element<'t>>> {
     }
     match &labelled(tab, written)?[..] {
         [] => Ok(None),
-        [only] => tab.find(&Locator::Ref(only.number)).map(Some),
+        [only] => tab.resolve_ref(only.number).map(Some),
         several => Err(ambiguous(listed(several))),
     }
 }

@@ -22,7 +22,7 @@ pub struct Open {
 pub fn open(args: Open) -> Result<Reply> {
     let url = complete(&args.url);
     let id: String = browser::perform(&BrowserOperation::Open { url: url.clone(), foreground: args.foreground })?;
-    let tab = Tab::attach(&TabChoice { target: Some(id.clone()), follow_url: false })?;
+    let tab = Tab::attach(&TabChoice { target: Some(id.clone()), ..TabChoice::default() })?;
     go(&tab, &url, false, &format!("Opened tab {id}")).map_err(|error| {
         // Repeating the call would open yet another tab.
         let message = if error.message.starts_with("Opened") {

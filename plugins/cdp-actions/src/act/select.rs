@@ -54,6 +54,7 @@ pub fn select(tab: &Tab, args: Select) -> Result<Reply> {
 
     let done = format!("Selected {}", field.name);
     seen.restart(element.frame(), None)?;
+    field.focus()?;
     field.object.call::<Value>(OPTIONS, (&chosen,))?;
     let wanted = chosen.iter().map(|&index| options[index].label.as_str()).collect::<Vec<_>>().join(", ");
     let read = field.read_back(&mut seen, &done)?.map(|now| {

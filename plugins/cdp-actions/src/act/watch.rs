@@ -111,6 +111,9 @@ pub struct Change {
     pub key: u64,
     #[serde(default)]
     pub certain: bool,
+    /// Whether it is inside the element acted on, whose label may then have changed.
+    #[serde(default)]
+    pub own: bool,
 }
 
 /// The most telling first.

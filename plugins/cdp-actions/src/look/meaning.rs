@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 use tabscope_aria::{Dom, Kind, Node, NodeId, Page, Step, Tree, is_control, quote};
-use tabscope_sdk::browser::{RefNode, TabOperation};
+use tabscope_sdk::browser::{Command, RefNode, Response, TabOperation};
 use tabscope_sdk::prelude::*;
 use tabscope_view::{Snapshot, View};
 
@@ -122,9 +122,13 @@ enum Finding {
     Recycled(String),
 }
 
-fn examine(element: &Element, was: &Meaning) -> Result<Finding> {
+fn question(element: &Element, was: &Meaning) -> Command {
     let arguments = (NAMING_ATTRIBUTES, was.row.as_ref().map(|row| row.levels), MAX_NODES, MAX_TEXTS);
-    let (markup, texts): (String, Vec<String>) = element.isolated().call(include_str!("meaning.js"), arguments)?;
+    element.isolated().command(include_str!("meaning.js"), arguments)
+}
+
+fn examine(element: &Element, was: &Meaning, answer: &Response) -> Result<Finding> {
+    let (markup, texts): (String, Vec<String>) = answer.returned()?;
     if without_spaces(&markup) == was.markup && was.row.as_ref().is_none_or(|row| row.holds(&texts)) {
         return Ok(Finding::Same);
     }
@@ -144,10 +148,21 @@ fn examine(element: &Element, was: &Meaning) -> Result<Finding> {
     Ok(if now.label == was.label { Finding::Same } else { Finding::Relabelled(now) })
 }
 
-/// Fails as `stale-ref` if a ref's element has come to stand for something else than was shown.
-pub fn verify(element: &Element) -> Result<()> {
-    let Some(was) = recorded(element) else { return Ok(()) };
-    let change = match examine(element, &was)? {
+/// Sends commands that change nothing, and in the same round trip checks their element. Fails as `stale-ref`
+/// if it has left the page, or if its ref has come to stand for something else than was shown.
+pub fn send_verified(element: &Element, mut commands: Vec<Command>) -> Result<Vec<Response>> {
+    let (was, count) = (recorded(element), commands.len());
+    commands.push(element.ask_connected());
+    commands.extend(was.as_ref().map(|was| question(element, was)));
+    let mut responses = element.frame().tab().send_all(commands, None)?;
+    let answers = responses.split_off(count);
+    element.check_connected(&answers[0])?;
+    was.map_or(Ok(()), |was| verify(element, was, &answers[1]))?;
+    Ok(responses)
+}
+
+fn verify(element: &Element, was: Meaning, answer: &Response) -> Result<()> {
+    let change = match examine(element, &was, answer)? {
         Finding::Same => return Ok(()),
         Finding::Gone => "and is no longer part of the page".to_owned(),
         Finding::Relabelled(now) => format!("and is now {}", now.shown),
@@ -172,7 +187,8 @@ pub fn shown(element: &Element) -> Option<String> {
 /// for that, and gives what it now shows.
 pub fn follow(element: &Element) -> Result<Option<String>> {
     let (Some(was), &Locator::Ref(number)) = (recorded(element), element.locator()) else { return Ok(None) };
-    let Finding::Relabelled(now) = examine(element, &was)? else { return Ok(None) };
+    let answer = element.frame().tab().send_one(question(element, &was))?;
+    let Finding::Relabelled(now) = examine(element, &was, &answer)? else { return Ok(None) };
     element.frame().tab().perform::<Value>(&TabOperation::RedefineRef(number, json!(now).to_string()))?;
     Ok(Some(now.shown))
 }

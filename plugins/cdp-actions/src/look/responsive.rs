@@ -20,7 +20,7 @@ pub struct ResponsiveAudit {
 }
 
 /// Check the layout at several sizes for overflow, cut-off text and small targets. Restores the size.
-#[tool(input)]
+#[tool(input, foreground)]
 pub fn responsive_audit(tab: &Tab, args: ResponsiveAudit) -> Result<Reply> {
     let sizes: Vec<_> = args.viewport.iter().flat_map(|sizes| sizes.split(',')).collect();
     let sizes = if sizes.is_empty() { &SIZES[..] } else { &sizes };

@@ -3,9 +3,8 @@
  * @this {Element}
  * @param {Dom} dom
  * @param {boolean} mayBeMoving wait for it to stand still even if no animation is known
- * @param {boolean} mayScroll
  */
-async function aim(dom, mayBeMoving, mayScroll) {
+async function aim(dom, mayBeMoving) {
   const control = /** @type {HTMLInputElement} */ (dom.controlOf(this));
   const above = dom.lineage(this);
   const isAnimated = () =>
@@ -54,7 +53,7 @@ async function aim(dom, mayBeMoving, mayScroll) {
   const surfaces = [this, ...(control.labels ?? [])].filter((each) => each.checkVisibility({ visibilityProperty: true }) || getComputedStyle(each).display === 'contents');
   let point = surfaces.map(pointOn).find(Boolean);
   const wasInView = Boolean(point);
-  for (const block of /** @type {const} */ (mayScroll ? ['center', 'end', 'start'] : [])) {
+  for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
     for (const surface of surfaces.filter((each) => boxesOf(each).length)) {
       if (point) break;
       if (block === 'center') cover = null;

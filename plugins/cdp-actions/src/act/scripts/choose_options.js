@@ -6,7 +6,6 @@
 function chooseOptions(indexes) {
   const options = [...this.options];
   if (indexes) {
-    this.focus();
     this.selectedIndex = indexes[0];
     for (const index of indexes) options[index].selected = true;
     this.dispatchEvent(new Event('input', { bubbles: true, composed: true }));

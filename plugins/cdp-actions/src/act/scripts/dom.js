@@ -30,6 +30,14 @@ function dom() {
     return texts.join(' ').replace(/\s+/g, ' ').trim().slice(0, 8000);
   };
 
+  /** @type {Dom['nextFrame']} */
+  const nextFrame = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => resolve());
+      // A frame that is out of sight is given no animation frames.
+      setTimeout(resolve, 100);
+    });
+
   return {
     lineage,
     controlOf,
@@ -59,10 +67,13 @@ function dom() {
     isControl: (element) => element.matches(controls),
     isDisabled: (element) =>
       lineage(controlOf(element)).some((each) => each.matches(':disabled:not(fieldset), [aria-disabled=true]')),
-    isTextField: (element) =>
-      /** @type {HTMLElement} */ (element).isContentEditable ||
-      (element.matches('input, textarea') &&
-        !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(/** @type {HTMLInputElement} */ (element).type)),
+    sortOf(element) {
+      const { isContentEditable, type } = /** @type {HTMLInputElement} */ (element);
+      if (isContentEditable || element.matches('textarea')) return 'text';
+      if (element.matches('select')) return 'select';
+      if (!element.matches('input') || /^(button|checkbox|hidden|image|radio|reset|submit)$/.test(type)) return '';
+      return type === 'file' ? 'file' : 'text';
+    },
     hitAt(element, x, y) {
       // Asking the element's own root lets this see into a closed one.
       let hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint?.(x, y) ?? null;
@@ -76,11 +87,14 @@ function dom() {
       const holdsText = slotted.some((text) => text instanceof Text && text.parentNode === node);
       return holdsText || above.some((each) => controlOf(each) === element || each === element || slotted.includes(each));
     },
-    nextFrame: () =>
-      new Promise((resolve) => {
-        requestAnimationFrame(() => resolve());
-        // A frame that is out of sight is given no animation frames.
-        setTimeout(resolve, 100);
-      }),
+    nextFrame,
+    async settle() {
+      const firstTimer = setTimeout(() => {});
+      await nextFrame();
+      let lastTimer = 0;
+      await new Promise((resolve) => (lastTimer = setTimeout(resolve)));
+      // Timer ids count up, so a gap means that the page has set one, and may not have finished.
+      if (lastTimer - firstTimer > 2) await new Promise((resolve) => setTimeout(resolve, 150));
+    },
   };
 }

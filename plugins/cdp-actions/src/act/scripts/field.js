@@ -7,7 +7,7 @@
  */
 function field(dom, sort) {
   /** @param {Element} element */
-  const fits = (element) => (sort === 'text' ? dom.isTextField(element) : element.matches(sort === 'file' ? 'input[type=file]' : 'select'));
+  const fits = (element) => dom.sortOf(element) === sort;
   const start = this instanceof Element ? dom.controlOf(this) : dom.focused();
   if (!start || fits(start)) return start;
   if (!(this instanceof Element)) return null;

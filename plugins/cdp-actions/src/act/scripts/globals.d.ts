@@ -11,13 +11,17 @@ interface Dom {
   controlOf(element: Element): Element;
   isControl(element: Element): boolean;
   isDisabled(element: Element): boolean;
-  isTextField(element: Element): boolean;
+  sortOf(element: Element): 'text' | 'select' | 'file' | '';
   hitAt(element: Element, x: number, y: number): Element | null;
   belongsTo(node: Node, element: Element): boolean;
   nextFrame(): Promise<void>;
+  /** Gives the page a frame and a task in which to react, and longer if it sets a timer. */
+  settle(): Promise<void>;
 }
 
 declare function tabscopeSignal(payload: string): void;
 declare var scheduler: { postTask(task: () => void, options: { priority: string }): void };
 /** The watch that is running in this document. */
 declare var watching: { end(): void; stop(): void } | undefined;
+/** The wait that began with the last input to a field. */
+declare var settling: Promise<void> | undefined;

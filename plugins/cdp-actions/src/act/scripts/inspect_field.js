@@ -5,10 +5,8 @@
  * @param {boolean} settle first give the page a frame and a task in which to react
  */
 async function inspectField(dom, settle) {
-  if (settle) {
-    await dom.nextFrame();
-    await new Promise((resolve) => setTimeout(resolve));
-  }
+  if (settle) await (globalThis.settling ?? dom.settle());
+  globalThis.settling = undefined;
   // A page may render a new element in the place of the one that was typed into.
   const twin = /** @type {HTMLInputElement | null} */ (dom.focused());
   const isTwin = twin && ['id', 'name', 'aria-label', 'placeholder', 'type'].every((name) => twin.getAttribute(name) === this.getAttribute(name));
@@ -17,8 +15,9 @@ async function inspectField(dom, settle) {
   const isNative = field.matches('input, select, textarea');
   return {
     element: dom.describe(field),
+    sort: dom.sortOf(field),
     type: isNative ? field.type : 'rich',
-    value: field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label).join(', ') : isNative ? field.value : field.innerText,
+    value: field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.label).join(', ') : isNative ? field.value : field.isContentEditable ? field.innerText : '',
     secret: field.type === 'password' || /-password$|^one-time-code$|^cc-(number|csc)$/.test(field.autocomplete ?? ''),
     disabled: dom.isDisabled(field),
     readOnly: field.readOnly || field.ariaReadOnly === 'true',

@@ -17,13 +17,6 @@ function observe(dom, element, report) {
     open: control?.matches('summary') ? String(control.parentElement?.hasAttribute('open')) : null,
     ...Object.fromEntries(['pressed', 'expanded', 'checked', 'selected'].map((name) => [`aria-${name}`, control?.getAttribute(`aria-${name}`)])),
   });
-  const stored = () => {
-    try {
-      return JSON.stringify([localStorage, sessionStorage]);
-    } catch {
-      return '';
-    }
-  };
 
   /** @type {Event[]} */
   const events = [];
@@ -32,7 +25,9 @@ function observe(dom, element, report) {
   /** @type {Map<unknown, {key: number, count: number, time: number}>} */
   const seen = new Map();
   let [isRunning, hasEnded, hasRippled] = [false, false, false];
-  let before = { states: {}, values: fields.map(valueOf), stored: stored(), focused: dom.focused() };
+  const look = () => ({ states: states(), values: fields.map(valueOf), focused: dom.focused() });
+  /** @type {ReturnType<typeof look>} */
+  let before;
 
   /** @type {(subject: unknown, isCertain: boolean, describe: () => object) => void} */
   const note = (subject, isCertain, describe) => {
@@ -75,21 +70,20 @@ function observe(dom, element, report) {
       const isLook = attributeName ? /^(class|style|data-)/.test(attributeName) : ![...addedNodes, ...removedNodes].some((node) => node.textContent);
       if (isOwn && isLook && !isActivation && (hasRippled ||= Boolean(current))) continue;
       noted.add(subject);
-      note(subject, Boolean(current) || (element !== null && !element.isConnected), () => describe(record));
+      note(subject, Boolean(current) || (element !== null && !element.isConnected), () => ({ ...describe(record), own: Boolean(isOwn) }));
     }
     if (hasEnded) compare();
   };
 
   /** What no mutation shows. */
   const compare = () => {
-    const after = { states: states(), values: fields.map(valueOf), stored: stored(), focused: dom.focused() };
+    const after = look();
     for (const [name, value] of Object.entries(after.states)) {
       const was = /** @type {Record<string, unknown>} */ (before.states)[name] ?? null;
       if (was !== (value ?? null)) note(name, true, () => ({ what: 'state', text: `${name} ${was ?? 'unset'} → ${value ?? 'unset'}` }));
     }
     const edited = fields.find((field, index) => field !== control && after.values[index] !== before.values[index]);
     if (edited && !control?.matches('[type=radio]')) note(edited, !hasEnded, () => ({ what: 'changed', text: 'value', tag: dom.describe(edited)[0] }));
-    if (after.stored !== before.stored) note(stored, !hasEnded, () => ({ what: 'did', text: 'wrote to web storage' }));
     const { focused } = after;
     const isElsewhere = focused && focused !== document.body && !(element && (dom.belongsTo(focused, element) || dom.belongsTo(element, focused) || focused === control));
     if (focused !== before.focused && isElsewhere) note(dom, !hasEnded, () => ({ what: 'focus', text: dom.describe(focused)[1], tag: dom.describe(focused)[0] }));
@@ -116,7 +110,7 @@ function observe(dom, element, report) {
   return {
     begin() {
       observer.takeRecords();
-      before = { ...before, states: states(), values: fields.map(valueOf), focused: dom.focused() };
+      before = look();
       [isRunning, offsetsBefore] = [true, offsets()];
     },
     /** @param {Event} event */
@@ -158,7 +152,7 @@ function observe(dom, element, report) {
    * @param {Element} control
    */
   function standing(control) {
-    if ((dom.isTextField(control) || control.matches('select')) && control.matches(':focus-within')) return 'focused';
+    if (dom.sortOf(control) && control.matches(':focus-within')) return 'focused';
     const isChosen = control.matches('[type=radio]:checked, [role=radio][aria-checked=true], [role=tab][aria-selected=true]');
     if (isChosen) return 'chosen';
     return dom.isControl(control) || control.hasAttribute('onclick') || getComputedStyle(control).cursor === 'pointer' ? 'control' : 'plain';

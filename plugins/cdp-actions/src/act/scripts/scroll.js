@@ -6,7 +6,7 @@
  * @param {number} sign
  * @param {number | null} pixels with none, most of a screenful
  */
-function scroll(dom, sideways, sign, pixels) {
+function scrollBox(dom, sideways, sign, pixels) {
   const page = document.scrollingElement ?? document.documentElement;
   /** @param {Element} box */
   const room = (box) => (sideways ? box.scrollWidth - box.clientWidth : box.scrollHeight - box.clientHeight);

@@ -6,11 +6,12 @@
  * @param {(dom: Dom, element: Element | null, report: (change: object) => void) => {begin(): void, finish(): object, stop(): void, during(event: Event): void}} observe
  * @param {{id: number, begins: string, ends: string[], count: number, guarded: boolean}} gesture
  */
-function watch(dom, observe, { id, begins, ends, count, guarded }) {
+function watch(dom, observe, gesture) {
+  const { id, begins, ends, guarded } = gesture;
   globalThis.watching?.stop();
   const element = this instanceof Element ? this : null;
   /** @type {(type: string, facts?: object) => void} */
-  const signal = (type, facts) => tabscopeSignal(JSON.stringify({ id, type, ...facts }));
+  const signal = (type, facts) => globalThis.tabscopeSignal(JSON.stringify({ id, type, ...facts }));
   const changes = observe(dom, element, (change) => signal('change', change));
   const place = () => JSON.stringify(element?.getBoundingClientRect());
   // Ids count up, so a gap between two of ours means that the page has asked to be called back.
@@ -62,7 +63,7 @@ function watch(dom, observe, { id, begins, ends, count, guarded }) {
       event.stopImmediatePropagation();
     } else if (phase === 'begun') {
       changes.during(event);
-      if (ends.includes(event.type) && --count === 0) scheduler.postTask(end, { priority: 'user-blocking' });
+      if (ends.includes(event.type) && --gesture.count === 0) scheduler.postTask(end, { priority: 'user-blocking' });
     }
   };
   const types = 'pointerdown mousedown pointermove mousemove pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput input change submit reset invalid copy cut beforetoggle blur focus focusin focusout dragstart drop dragend';

@@ -20,7 +20,7 @@ pub struct DiffShot {
 }
 
 /// Compare the viewport with the last diff_shot and name the elements whose pixels changed. Call it before and after a change.
-#[tool(read_only)]
+#[tool(read_only, foreground)]
 pub fn diff_shot(tab: &Tab, args: DiffShot) -> Result<Reply> {
     let window = Metrics::of(tab)?.window;
     let (png, scroll) = (capture(tab, None)?, [window.x as i64, window.y as i64]);

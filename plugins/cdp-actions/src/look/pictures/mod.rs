@@ -26,7 +26,7 @@ pub struct Shot {
 }
 
 /// Take a screenshot.
-#[tool(read_only)]
+#[tool(read_only, foreground)]
 pub fn shot(tab: &Tab, args: Shot) -> Result<Reply> {
     let metrics = (args.full || args.annotate).then(|| Metrics::of(tab)).transpose()?;
     let page = metrics.as_ref().filter(|_| args.full).map(|metrics| metrics.page);
@@ -49,7 +49,7 @@ pub struct Elshot {
 }
 
 /// Take a screenshot of one element.
-#[tool(read_only)]
+#[tool(read_only, foreground)]
 pub fn elshot(tab: &Tab, args: Elshot) -> Result<Reply> {
     let element = find(tab, &args.element)?;
     let scroll_back = element.isolated().call_for_object(include_str!("reveal.js"), ())?;
