@@ -39,7 +39,9 @@ impl Targets {
         if info.r#type != "page" || info.subtype.is_some() || info.url.starts_with("devtools:") || is_gone {
             return false;
         }
-        let target = Target { id, url: info.url, title: info.title, opener: info.opener_id.map(Into::into) };
+        // A popup shows the address that it is heading for, but has no title, not even that address, until it is there.
+        let url = if info.opener_id.is_some() && info.title.is_empty() { String::new() } else { info.url };
+        let target = Target { id, url, title: info.title, opener: info.opener_id.map(Into::into) };
         match self.open.iter_mut().find(|known| known.id == target.id) {
             Some(known) => std::mem::replace(known, target.clone()).url != target.url,
             None => {

@@ -130,6 +130,11 @@ impl<'t> Aftermath<'t> {
         self.loading.has_begun() || self.wants_tab || self.download.is_some() || self.blocked.is_some()
     }
 
+    /// Whether no page is to be expected any more.
+    pub fn is_diverted(&self) -> bool {
+        self.download.is_some() || self.check_unhindered("").is_err()
+    }
+
     pub fn has_dialog(&self) -> bool {
         !self.dialogs.is_empty()
     }

@@ -166,8 +166,7 @@ pub fn conclude(seen: &mut Aftermath, element: &Element, done: &str, how: &How) 
 
 fn save_download(seen: &mut Aftermath, done: &str, folder: Option<OutputPath>) -> Result<Reply> {
     seen.check_unhindered(done)?;
-    let began =
-        seen.until(DOWNLOAD_LIMIT_MS / 3, |seen| seen.download.is_some() || seen.check_unhindered(done).is_err())?;
+    let began = seen.until(DOWNLOAD_LIMIT_MS / 3, Aftermath::is_diverted)?;
     seen.check_unhindered(done)?;
     if !began {
         let message = format!("{done}, but no download began in {} s", DOWNLOAD_LIMIT_MS / 3000);

@@ -3,6 +3,7 @@
 use base64::prelude::*;
 use tabscope_sdk::browser::{Command, Object, Response, World};
 use tabscope_sdk::prelude::*;
+use tabscope_sdk::runtime::Deadline;
 
 use super::aftermath::{Aftermath, Dialogs};
 use super::on;
@@ -74,13 +75,14 @@ struct Run<'t> {
     seen: Aftermath<'t>,
     frame: Frame<'t>,
     timeout_ms: u64,
+    deadline: Deadline,
 }
 
 impl<'t> Run<'t> {
     fn start(tab: &'t Tab, place: &Where) -> Result<Self> {
         let seen = Aftermath::begin(tab, place.dialogs.accept_dialog)?;
         let frame = place.frame.as_deref().map_or(Ok(tab.main_frame()), |written| frame_named(tab, written))?;
-        Ok(Self { seen, frame, timeout_ms: place.timeout_ms })
+        Ok(Self { seen, frame, timeout_ms: place.timeout_ms, deadline: Deadline::after(place.timeout_ms) })
     }
 
     /// Gives the `Runtime.RemoteObject` of the result. A form that does not compile has run nothing, so the next is tried.
@@ -139,7 +141,7 @@ impl<'t> Run<'t> {
             "cdp" | "still-loading" if self.seen.loading.has_begun() => {
                 Error::new("navigated", "the page began to navigate before the script gave its result").next(look)
             }
-            "cdp" | "unresponsive" if error.is("unresponsive") || error.message.contains("terminated") => {
+            "cdp" | "unresponsive" if self.deadline.passed() => {
                 Error::new("timeout", format!("the script gave no result in {} ms", self.timeout_ms)).next(look)
             }
             _ => error,

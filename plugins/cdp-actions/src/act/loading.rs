@@ -105,11 +105,7 @@ impl Loading {
 impl Aftermath<'_> {
     /// Waits for a navigation that has begun. Gives words on how it ended, if it led anywhere.
     pub fn await_page(&mut self, done: &str) -> Result<Option<String>> {
-        let reached = |stage: Stage| {
-            move |seen: &Self| {
-                seen.loading.stage >= stage || seen.check_unhindered("").is_err() || seen.download.is_some()
-            }
-        };
+        let reached = |stage: Stage| move |seen: &Self| seen.loading.stage >= stage || seen.is_diverted();
         if !self.loading.has_begun() || !self.until(1000, reached(Stage::Started))? {
             return Ok(None);
         }
@@ -119,6 +115,10 @@ impl Aftermath<'_> {
             if !self.until(limit, reached(stage))? {
                 break;
             }
+        }
+        // A download, and a page from the back-forward cache, are announced after loading has stopped.
+        if self.loading.stage == Stage::Ended {
+            self.until(1000, |seen| seen.loading.url.is_some() || seen.is_diverted())?;
         }
         self.check_unhindered(done)?;
         self.tab.refresh()?;

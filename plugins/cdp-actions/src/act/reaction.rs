@@ -9,10 +9,10 @@ use super::on;
 use super::watch::{self, What};
 
 /// How soon a page's reaction begins: if its handlers asked to be called back, and if they did not.
-const WINDOW_MS: [f64; 2] = [1200.0, 300.0];
+const WINDOW_MS: [f64; 2] = [1200.0, 500.0];
 /// How long a late change must stay unrepeated to count as a reaction, in the same two cases. The
 /// longer outlasts a clock that ticks each second.
-const UNREPEATED_MS: [f64; 2] = [350.0, 1100.0];
+const UNREPEATED_MS: [f64; 2] = [350.0, 1300.0];
 /// Changes this close together are one reaction, such as a list that renders in two steps.
 const BURST_MS: f64 = 120.0;
 const SHOWN: usize = 3;

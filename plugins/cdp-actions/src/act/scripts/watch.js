@@ -32,8 +32,8 @@ function watch(dom, observe, gesture) {
   const end = () => {
     if (phase !== 'begun') return;
     phase = 'ended';
-    const facts = changes.finish();
-    signal('end', { ...facts, scheduled: callbacks() - callbacksBefore > 3, stray: stray && dom.describe(stray) });
+    const scheduled = callbacks() - callbacksBefore > 3;
+    signal('end', { ...changes.finish(), scheduled, stray: stray && dom.describe(stray) });
     clearTimeout(expiry);
     expiry = setTimeout(stop, 3000);
   };
