@@ -146,3 +146,23 @@ fn a_diff_has_only_what_changed() {
     assert_eq!(changes, [Change::Added(0), Change::Added(1), Change::Removed(4), Change::Added(6)]);
     assert!(!diff(&["a", "b"], &["b", "a"]).is_empty());
 }
+
+#[test]
+fn any_markup_gives_a_well_formed_outline_without_passwords() {
+    let pieces: Vec<_> = "</>,</>,</>,<div>t,<li>,<tr>,<td>c,<label>l,<label for=a>,<button id=a>,<a href=/>,<select>,\
+        <option>o,<p aria-labelledby=a_b role=tab>,<input id=b type=password value=hunter2>,<p contenteditable>,<h1>h,\
+        <p role=combobox>,<p hidden>,<x-y><#shadow>,<slot>,<iframe><#document>,<details>,<summary>s,<textarea>"
+        .split(',')
+        .collect();
+    let mut seed = 7_u64;
+    for _ in 0..500 {
+        let mut markup = "<div>".repeat(40);
+        for _ in 0..40 {
+            seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1);
+            markup += pieces[(seed >> 33) as usize % pieces.len()];
+        }
+        let tree = Tree::of(&Page::new(parse(&markup)), Dom::ROOT);
+        assert!(tree.nodes.windows(2).all(|pair| pair[1].depth <= pair[0].depth + 1), "{markup}");
+        assert!(!tree.print(&str::to_owned).contains("hunter2"), "{markup}");
+    }
+}
