@@ -116,6 +116,7 @@ pub fn status(trace: &Trace) -> &'static str {
     match trace.verdict.status {
         Status::Passed => "passed",
         Status::Failed => "failed",
+        Status::Skipped => "skipped",
         Status::Unknown => "no failure recorded",
     }
 }
@@ -136,7 +137,7 @@ pub fn action_title(trace: &Trace, index: usize) -> String {
         Some(matcher) => format!("expect {}", line(&matcher, 120)),
         None if action.is_api_request() => action.param("method").unwrap_or("GET").to_owned(),
         None if action.method.is_empty() || action.kind == Kind::Step => line(&action.title, 200),
-        None => action.method.clone(),
+        None => line(action.verb(), 100),
     };
     let detail = match action.typed_text() {
         Some(text) => Some(format!("\"{}\"", line(text, 80))),

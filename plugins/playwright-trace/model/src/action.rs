@@ -110,6 +110,18 @@ impl Action {
         self.kind == Kind::Setup && self.title == "After Hooks"
     }
 
+    /// The call's method, unless that is only how Playwright begins what the test asked for.
+    pub fn verb(&self) -> &str {
+        match (&*self.method, &*self.title) {
+            ("__waitInfo__" | "waitForEventInfo", "") => "waitForEvent",
+            (method, "") => method,
+            ("__waitInfo__" | "setNetworkInterceptionPatterns" | "waitForEventInfo" | "waitForSelector", title) => {
+                title
+            }
+            (method, _) => method,
+        }
+    }
+
     pub fn param(&self, name: &str) -> Option<&str> {
         self.params[name].as_str()
     }
@@ -153,7 +165,9 @@ impl Action {
         if let Some(expression) = self.param("expression") {
             // The title is exact, but a custom message can take its place.
             let titled = self.title.rsplit(['.', ' ', '"']).find(|word| !word.is_empty());
-            let name = titled.filter(|word| word.starts_with("to") && word.len() > 3).unwrap_or(expression);
+            let name = titled
+                .filter(|word| word.starts_with("to") && word.len() > 3)
+                .map_or_else(|| camel_case(expression), str::to_owned);
             return Some(format!("{}{name}", if self.params["isNot"] == true { "not " } else { "" }));
         }
         let name = self.title.strip_prefix("expect.").or(self.title.strip_prefix("Expect "));
@@ -180,4 +194,13 @@ impl Action {
         let text = received["s"].as_str().or_else(logged).map(str::to_owned);
         text.or_else(|| received["n"].as_f64().map(|number| number.to_string()))
     }
+}
+
+/// `to.be.visible` becomes `toBeVisible`.
+fn camel_case(dotted: &str) -> String {
+    let mut words = dotted.split('.');
+    let first = words.next().unwrap_or_default().to_owned();
+    words
+        .filter_map(|word| word.split_at_checked(1))
+        .fold(first, |name, (initial, rest)| name + &initial.to_uppercase() + rest)
 }

@@ -12,6 +12,7 @@ const FORMAT_WITH_VERDICT: u32 = 7;
 pub enum Status {
     Passed,
     Failed,
+    Skipped,
     /// Nothing failed, but no runner says that the test passed.
     #[default]
     Unknown,
@@ -22,7 +23,7 @@ pub struct Verdict {
     pub status: Status,
     /// Soft assertions give several.
     pub failures: Vec<Failure>,
-    /// Why the status is not the runner's own word.
+    /// What a reader should know about how the status came about.
     pub caveat: Option<&'static str>,
 }
 
@@ -39,24 +40,40 @@ pub struct Failure {
 
 pub(crate) fn judge(trace: &Trace, errors: Vec<TestError>, runner_is_whole: bool) -> Verdict {
     let judge = Judge::new(trace);
-    let has_runner = trace.contexts.iter().any(|context| context.is_runner);
-    let (failures, clean, caveat) = if !errors.is_empty() {
-        (judge.reported(errors), Status::Passed, None)
-    } else if runner_is_whole && trace.format() >= Some(FORMAT_WITH_VERDICT) && judge.teardown.is_some() {
-        (Vec::new(), Status::Passed, None)
-    } else if runner_is_whole && judge.teardown.is_some() {
-        (judge.in_steps(), Status::Passed, Some("This format records no verdict, so it is inferred from the steps."))
-    } else if has_runner || trace.archive.is_cut_short() {
-        (
-            judge.in_calls(),
-            Status::Unknown,
-            Some("The recording ends before any verdict, so it is inferred from the calls."),
-        )
+    let runner = trace.contexts.iter().find(|context| context.is_runner);
+    let finished = runner_is_whole && judge.teardown.is_some();
+    if !errors.is_empty() || (finished && trace.format() >= Some(FORMAT_WITH_VERDICT)) {
+        let is_marked = |mark: &str| runner.is_some_and(|it| it.annotations.iter().any(|note| note["type"] == mark));
+        let failures = judge.reported(errors);
+        let timed_out = failures.iter().any(|failure| is_test_timeout(&failure.message));
+        return match (failures.is_empty(), is_marked("fail")) {
+            (true, _) if is_marked("skip") || is_marked("fixme") => {
+                Verdict { status: Status::Skipped, ..Verdict::default() }
+            }
+            (true, true) => {
+                let failures = vec![judge.failure("Expected to fail, but passed.".into(), None, Vec::new())];
+                Verdict { status: Status::Failed, failures, caveat: None }
+            }
+            (true, false) => Verdict { status: Status::Passed, ..Verdict::default() },
+            (false, true) if !timed_out => {
+                let caveat = Some("The test is marked `test.fail()`, and failed as expected.");
+                Verdict { status: Status::Passed, failures: Vec::new(), caveat }
+            }
+            (false, _) => Verdict { status: Status::Failed, failures, caveat: None },
+        };
+    }
+    let (failures, caveat) = if finished {
+        (judge.in_steps(), "This format records no verdict, so it is inferred from the steps.")
+    } else if runner.is_some() || trace.archive.is_cut_short() {
+        (judge.in_calls(), "The recording ends before any verdict, so it is inferred from the calls.")
     } else {
-        let caveat = "A trace without the test runner has no verdict, and a caught error looks like a fatal one.";
-        (judge.in_calls(), Status::Unknown, Some(caveat))
+        (judge.in_calls(), "A trace without the test runner has no verdict, and a caught error looks like a fatal one.")
     };
-    Verdict { status: if failures.is_empty() { clean } else { Status::Failed }, failures, caveat }
+    Verdict {
+        status: if failures.is_empty() { Status::Unknown } else { Status::Failed },
+        failures,
+        caveat: Some(caveat),
+    }
 }
 
 struct Judge<'a> {
@@ -123,14 +140,15 @@ impl<'a> Judge<'a> {
 
     /// Without `error` events, an error counts if it was soft or if the test went no further.
     fn in_steps(&self) -> Vec<Failure> {
-        let top_level = || self.actions.iter().enumerate().filter(|(_, action)| action.parent.is_none());
-        let last = top_level()
-            .take_while(|(_, action)| !action.is_teardown())
-            .filter(|(_, it)| it.kind != Kind::Attach)
-            .last();
-        let last = last.map(|(at, _)| at);
-        let fatal = top_level().filter(|(at, action)| Some(*at) == last || action.kind == Kind::Setup);
-        let soft = self.actions.iter().enumerate().filter(|(_, action)| action.title.starts_with("expect.soft"));
+        let all = || self.actions.iter().enumerate();
+        let body = all().take_while(|(_, action)| !action.is_teardown());
+        // The calls inside `expect.poll` are recorded beside it, so the last step is the one that ends last.
+        let end = |at: &usize| self.actions[*at].end.unwrap_or(f64::MAX);
+        let top_level = body.filter(|(_, action)| action.parent.is_none() && action.kind != Kind::Attach);
+        let last = top_level.map(|(at, _)| at).max_by(|one, other| end(one).total_cmp(&end(other)));
+        let is_hook = |it: &Action| it.kind == Kind::Setup && it.parent.is_none_or(|at| self.actions[at].is_teardown());
+        let fatal = all().filter(|(at, action)| Some(*at) == last || is_hook(action));
+        let soft = all().filter(|(_, action)| action.title.starts_with("expect.soft"));
         let mut failed: Vec<_> =
             fatal.chain(soft).filter(|(_, action)| action.error.is_some()).map(|(at, _)| self.innermost(at)).collect();
         sort_by_number(&mut failed, |at| *at as f64);

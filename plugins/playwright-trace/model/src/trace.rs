@@ -49,6 +49,7 @@ pub struct Context {
     pub title: Option<String>,
     /// The browser context's options: `viewport`, `baseURL`, `locale` and so on.
     pub options: Value,
+    pub(crate) annotations: Vec<Value>,
     pub(crate) origin: String,
     pub(crate) wall_time: Option<f64>,
     pub(crate) monotonic_time: Option<f64>,

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use tabscope_aria::{Change, Node, Tree, diff};
 use trace_model::sort_by_number;
-use trace_model::{Request, Result, Trace};
+use trace_model::{Request, Result, Trace, json};
 
 use super::requests::carries_data;
 
 /// How long after a response a page may take to show it.
 const RENDER_MS: f64 = 100.0;
 const KEPT_CHANGES: usize = 10;
+const ECHO_REQUESTS: usize = 20;
+const ECHO_TEXTS: usize = 50;
 
 pub struct Correlation {
     /// The snapshot that first shows the change.
@@ -97,7 +99,7 @@ fn correlate_page(
             request.status <= 0 || request.end.is_some_and(|end| end + RENDER_MS >= snapshots[earlier].time)
         };
         arrived.retain(|at| is_fresh(&requests[*at]));
-        let Some(&request) = arrived.iter().max_by_key(|at| requests[**at].failed()) else { continue };
+        let Some(&(mut request)) = arrived.iter().max_by_key(|at| requests[**at].failed()) else { continue };
 
         let before = match latest.take() {
             Some((index, outline)) if index == earlier => outline,
@@ -106,6 +108,13 @@ fn correlate_page(
         let after = trace.outline(later)?;
         let mut changes = Delta::between(&before, &after);
         latest = Some((later, after));
+        if loads_document(trace, earlier, later) {
+            // All of a new page is a change, so only what a response's own words show can be credited to it.
+            let echoes =
+                arrived.iter().take(ECHO_REQUESTS).map(|at| (*at, echoed(trace, &requests[*at], &changes.added)));
+            let (echoing, added) = echoes.max_by_key(|(_, added)| added.len()).unwrap_or_default();
+            (request, changes) = (echoing, Delta { added, ..Delta::default() });
+        }
         let total_changes = changes.len();
         if total_changes > 0 {
             changes.added.truncate(KEPT_CHANGES - changes.removed.len().min(KEPT_CHANGES / 3));
@@ -123,4 +132,22 @@ fn correlate_page(
         }
     }
     Ok(())
+}
+
+fn loads_document(trace: &Trace, earlier: usize, later: usize) -> bool {
+    let [earlier, later] = [earlier, later].map(|at| &trace.snapshots.list()[at]);
+    let since = &trace.requests[trace.requests.partition_point(|request| request.start < earlier.time)..];
+    let mut between = since.iter().take_while(|request| request.start <= later.time);
+    between.any(|request| request.is_document() && request.frame.as_ref().is_none_or(|frame| *frame == later.frame))
+}
+
+/// The nodes that show one of a response's texts, or that announce its failure.
+fn echoed(trace: &Trace, request: &Request, nodes: &[Node]) -> Vec<Node> {
+    let body = trace.body_text(&request.response_body).unwrap_or_default();
+    let texts = json::string_values(&body).map(|value| json::unquote(value.literal));
+    let texts: Vec<_> = texts.filter(|text| text.len() >= 4).take(ECHO_TEXTS).collect();
+    let shows = |node: &&Node| {
+        texts.iter().any(|text| node.name.contains(&**text)) || (request.failed() && node.role == "alert")
+    };
+    nodes.iter().filter(shows).cloned().collect()
 }

@@ -29,7 +29,7 @@ pub struct Anomaly {
 
 /// Whether an action is a call on a page or to a server, and not the runner's own work.
 pub fn is_timed(action: &Action) -> bool {
-    let opens_or_closes = matches!(&*action.method, "newPage" | "close" | "dispose" | "waitForEventInfo");
+    let opens_or_closes = matches!(&*action.method, "newPage" | "close" | "dispose");
     action.call_id.is_some() && action.kind != Kind::Step && !opens_or_closes
 }
 

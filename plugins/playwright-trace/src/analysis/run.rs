@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use tabscope_sdk::Value;
 use tabscope_sdk::runtime::progress;
 use trace_model::sort_by_number;
-use trace_model::{Archive, Status, Trace, limits, url};
+use trace_model::{Action, Archive, Status, Trace, limits, url};
 
 use super::signature::{essence, signature};
 use crate::input::{Content, Place};
@@ -21,6 +21,8 @@ pub struct Attempt {
     /// Whether the test went on to pass.
     pub flaky: bool,
     status: Status,
+    /// Whether it passed, as far as a format without a verdict can tell.
+    ended_well: bool,
     signature: Option<String>,
     wall_time: f64,
     /// What the attempts of one test share.
@@ -45,6 +47,8 @@ pub struct Run {
     pub broken: usize,
     pub flaky: usize,
     pub passed: usize,
+    /// Tests that were skipped, or whose traces have neither a failure nor a verdict.
+    pub undecided: usize,
     /// Tests that passed on a retry, and whose failed attempt left no trace.
     pub untraced_flaky: Vec<Attempt>,
     /// Each file that could not be read, with the reason.
@@ -94,11 +98,17 @@ impl Run {
     fn add_test(&mut self, mut attempts: Vec<Attempt>, groups: &mut BTreeMap<String, Group>) {
         sort_by_number(&mut attempts, |attempt| attempt.wall_time);
         let Some(last) = attempts.last() else { return };
-        let flaky = last.flaky || last.status == Status::Passed;
+        let flaky = last.flaky || last.ended_well;
         if attempts.iter().all(|attempt| attempt.signature.is_none()) {
-            let retried = attempts.pop().filter(|last| last.status == Status::Passed && last.is_retry);
-            *(if retried.is_some() { &mut self.flaky } else { &mut self.passed }) += 1;
-            return self.untraced_flaky.extend(retried);
+            match (last.status, last.is_retry) {
+                (Status::Passed, false) => self.passed += 1,
+                (_, true) if last.ended_well => {
+                    self.flaky += 1;
+                    self.untraced_flaky.extend(attempts.pop());
+                }
+                _ => self.undecided += 1,
+            }
+            return;
         }
         *(if flaky { &mut self.flaky } else { &mut self.broken }) += 1;
         for attempt in attempts.into_iter().rev() {
@@ -131,6 +141,10 @@ impl Attempt {
             is_retry: reported.as_ref().map_or(retry.is_some(), |reported| reported.flaky),
             in_report: reported.is_some(),
             status: trace.verdict.status,
+            ended_well: match trace.verdict.status {
+                Status::Unknown => trace.warnings.is_empty() && trace.actions.iter().any(Action::is_teardown),
+                status => status == Status::Passed,
+            },
             signature: essence(trace).map(|essence| signature(&essence)),
             wall_time: trace.wall_time,
             test,

@@ -99,6 +99,11 @@ impl Explained {
         if lines.len() > MESSAGE_LINES {
             lines.splice(MESSAGE_LINES.., ["…"]);
         }
+        // Without a locator, only the log says what the action was waiting for.
+        let waiting =
+            scene.action.filter(|action| action.selector().is_none()).and_then(|it| it.last_logged("waiting for "));
+        let waiting = waiting.map(|what| format!("waiting for {}", line(what, 200)));
+        lines.extend(waiting.as_deref());
         let further = |failure: &Failure| {
             let place = failure.stack.first().map(|frame| format!("line {}: ", frame.line)).unwrap_or_default();
             format!("{place}{}", line(&failure.message, 200))

@@ -64,7 +64,12 @@ pub fn render(report: &Report) -> String {
 
 fn totals(run: &Run) -> String {
     let tiles = [("broken", run.broken), ("flaky", run.flaky), ("passed", run.passed)];
-    wrap("ul", "totals", &tiles.map(|(word, number)| wrap("li", word, &format!("<b>{number}</b> {word}"))).concat())
+    let tiles = tiles.into_iter().chain((run.undecided > 0).then_some(("undecided", run.undecided)));
+    wrap(
+        "ul",
+        "totals",
+        &tiles.map(|(word, number)| wrap("li", word, &format!("<b>{number}</b> {word}"))).collect::<String>(),
+    )
 }
 
 fn badge(entry: &Entry) -> String {
@@ -83,12 +88,14 @@ fn badge(entry: &Entry) -> String {
 fn index(entries: &[Entry]) -> String {
     let row = |(entry, number): (&Entry, usize)| {
         let failure = entry.case.failure.as_ref()?;
-        let cause = failure.cause().map_or(wrap("span", "quiet", NO_CAUSE), |(_, cause)| text(&cause.summary));
+        let cause = failure.cause().map_or(wrap("span", "quiet", NO_CAUSE), |(lead, cause)| {
+            wrap("span", "quiet", &format!("{lead}:")) + &text(&cause.summary)
+        });
         let link = format!("<a href=\"#failure-{number}\">{}</a>", text(failure.headline()));
         Some(wrap("tr", "", &[badge(entry), link, cause].map(|cell| wrap("td", "", &cell)).concat()))
     };
     let rows: String = entries.iter().zip(1..).filter_map(row).collect();
-    wrap("nav", "", &wrap("table", "", &format!("<tr><th>Tests<th>Failure<th>Best evidence</tr>\n{rows}")))
+    wrap("nav", "", &wrap("table", "", &format!("<tr><th>Tests<th>Failure<th>Why</tr>\n{rows}")))
 }
 
 fn section(entry: &Entry, number: usize) -> String {

@@ -51,7 +51,11 @@ impl Report<'_> {
     /// Such as `3 broken, 1 flaky, 20 passed`.
     fn verdict(&self) -> String {
         match self.run {
-            Some(run) => format!("{} broken, {} flaky, {} passed", run.broken, run.flaky, run.passed),
+            Some(run) => {
+                let undecided =
+                    if run.undecided > 0 { format!(", {} without a verdict", run.undecided) } else { String::new() };
+                format!("{} broken, {} flaky, {} passed{undecided}", run.broken, run.flaky, run.passed)
+            }
             None => self.entries.iter().map(|entry| entry.case.status).collect(),
         }
     }
@@ -77,6 +81,7 @@ impl Report<'_> {
             "broken": run.broken,
             "flaky": run.flaky,
             "passed": run.passed,
+            "without_verdict": run.undecided,
             "groups": run.groups.iter().enumerate().map(group).collect::<Value>(),
             "flaky_without_failed_trace": run.untraced_flaky.iter().map(test).collect::<Value>(),
             "unreadable": unreadable.collect::<Value>(),

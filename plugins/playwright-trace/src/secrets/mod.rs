@@ -1,5 +1,6 @@
 //! The values in a trace that are secret, wherever else they recur.
 
+mod forms;
 pub mod names;
 
 use std::collections::BTreeSet;
@@ -16,14 +17,19 @@ pub const MASK: &str = "<masked>";
 /// A shorter value that is secret only by its name is more likely a flag, and would match ordinary text.
 const SHORTEST_NAMED: usize = 8;
 const SHORTEST_PASSWORD: usize = 6;
+/// Any cookie may be a session, but a short one is rather a preference.
+const SHORTEST_COOKIE: usize = 12;
 /// How many requests' bodies are read when a trace is opened. Any other body is read before it is shown.
 const EAGER_REQUESTS: usize = 40;
 const EAGER_BODY_BYTES: u64 = 256 * 1024;
+const SHORTENED_TEXTS: usize = 500;
 const SIGN_IN_WORDS: [&str; 9] = ["auth", "csrf", "login", "logon", "password", "register", "session", "sign", "token"];
 
 #[derive(Default)]
 pub struct Secrets {
     values: BTreeSet<String>,
+    /// Encodings and remnants of those.
+    forms: BTreeSet<String>,
     cookie_names: BTreeSet<String>,
 }
 
@@ -40,6 +46,10 @@ impl Secrets {
             if let Some(text) = action.typed_text().filter(|_| in_secret_field) {
                 secrets.add(text, 1);
             }
+        }
+        // So far these are passwords, which pages often send in base64.
+        secrets.add_encodings();
+        for action in &trace.actions {
             secrets.add_value("", &action.params);
             secrets.add_value("", &action.result);
         }
@@ -60,6 +70,7 @@ impl Secrets {
         for request in signing_in.iter().chain(posts).take(EAGER_REQUESTS).chain(first_reads) {
             secrets.add_bodies(trace, request);
         }
+        secrets.add_remnants(trace);
         secrets
     }
 
@@ -77,6 +88,8 @@ impl Secrets {
         attachments
             .filter_map(|attachment| trace.entry_text(attachment.entry.as_ref()?))
             .for_each(|text| secrets.add_body(&text));
+        secrets.add_encodings();
+        secrets.add_remnants(trace);
         secrets
     }
 
@@ -86,8 +99,8 @@ impl Secrets {
         secrets
     }
 
-    pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.values.iter().map(String::as_str)
+    pub fn len(&self) -> usize {
+        self.values.len()
     }
 
     /// Whether the value beside this name, in a list of headers, cookies or parameters, is to be hidden.
@@ -97,7 +110,25 @@ impl Secrets {
 
     /// Has the host mask them, however they are escaped, in all that this call says.
     pub fn register(&self) -> Result<()> {
-        self.values().try_for_each(tabscope_sdk::secrets::register)
+        self.values.iter().chain(&self.forms).try_for_each(|value| tabscope_sdk::secrets::register(value))
+    }
+
+    fn add_encodings(&mut self) {
+        self.forms.extend(self.values.iter().flat_map(|value| forms::encodings(value)));
+    }
+
+    fn add_remnants(&mut self, trace: &Trace) {
+        let logs = trace.actions.iter().flat_map(|action| &action.log).map(|line| &line.text);
+        let texts = logs.chain(trace.messages.iter().map(|message| &message.text));
+        let ellipsis = Finder::new("…");
+        let mut shortened = BTreeSet::new();
+        // An element's children are left out as `>…<`, which shortens no text.
+        shortened.extend(
+            texts.filter(|text| ellipsis.find_iter(text.as_bytes()).any(|at| !text[..at].ends_with('>'))).cloned(),
+        );
+        for text in shortened.iter().take(SHORTENED_TEXTS) {
+            self.forms.extend(self.values.iter().flat_map(|value| forms::remnants(text, value)));
+        }
     }
 
     fn add(&mut self, value: &str, shortest: usize) {
@@ -149,9 +180,7 @@ impl Secrets {
         let Some((name, value)) = cookie.split_once('=') else { return };
         let value = value.trim().trim_matches('"');
         self.cookie_names.insert(name.trim().to_owned());
-        if is_secret(name.trim()) || !is_plain_word(value) {
-            self.add(value, SHORTEST_NAMED);
-        }
+        self.add(value, if is_secret(name.trim()) { SHORTEST_NAMED } else { SHORTEST_COOKIE });
     }
 
     fn add_url(&mut self, address: &str) {

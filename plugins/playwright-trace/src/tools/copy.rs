@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use serde::de::IgnoredAny;
 use tabscope_sdk::files::Output;
 use tabscope_sdk::prelude::*;
 use trace_model::{ArchiveWriter, Trace, for_each_line, url};
@@ -84,9 +85,8 @@ pub fn edit_events(
     trace.archive().stream(full, &mut |reader, size| {
         for_each_line(reader, size, &mut |line| {
             // The last line of a recording that was cut short would stop Playwright from loading the copy.
-            Ok(if line.ends_with('}') {
-                edit(line, &mut out)?
-            })
+            let is_event = trace.warnings.is_empty() || serde_json::from_str::<IgnoredAny>(line).is_ok();
+            if is_event { Ok(edit(line, &mut out)?) } else { Ok(()) }
         })
     })?;
     Ok(out.flush()?)

@@ -128,7 +128,7 @@ pub fn extract_trace_metadata_strict(args: TracePath) -> Result<Reply> {
     // A trace is one attempt, whose numbered files are contexts. Only its folder's name tells which attempt.
     let folder = trace.path.rsplit(['/', '\\']).take(2).find_map(|part| part.rsplit_once("-retry"));
     let retry: usize = folder.and_then(|(_, number)| number.trim_end_matches(".zip").parse().ok()).unwrap_or(0);
-    let (id, failed) = (format!("attempt-{retry}"), trace.verdict.status == Status::Failed);
+    let (id, failed) = (format!("s{}", retry.saturating_add(1)), trace.verdict.status == Status::Failed);
     let session = json!([{
         "session_id": id,
         "retry_index": retry,

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use base64::engine::general_purpose::STANDARD;
 use tabscope_sdk::prelude::*;
 use tabscope_sdk::runtime::progress;
-use tabscope_sdk::secrets::{mask, mask_all, register};
+use tabscope_sdk::secrets::{mask, mask_all};
 use tabscope_sdk::text::quote;
+use trace_model::text::strip_colours;
 use trace_model::{Trace, json as scan, url};
 
 use super::copy::{CopyArgs, Writer, edit_events, entries, holds_events, pictured_entry};
@@ -42,8 +43,6 @@ const STRUCTURE: &[&str] = &[
 const ENTRY_NAMES: &[&str] = &["_file", "_sha1", "file", "sha1"];
 const PICTURES: &[&[u8]] = &[b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"\x1a\x45\xdf\xa3", b"\0\0\x01\0"];
 const FONTS: &[&[u8]] = &[b"wOFF", b"wOF2", b"OTTO", b"\0\x01\0\0"];
-/// The base64 of a shorter secret would also match by chance.
-const SHORTEST_ENCODED: usize = 6;
 
 #[derive(Args)]
 pub struct ScrubArgs {
@@ -59,7 +58,6 @@ pub fn scrub_trace(args: ScrubArgs) -> Result<Reply> {
     let trace = args.copy.trace.open()?;
     let secrets = Secrets::exhaustive(&trace);
     secrets.register()?;
-    secrets.values().flat_map(encodings).try_for_each(|encoded| register(&encoded))?;
 
     let mut scrubber = Scrubber {
         trace: &trace,
@@ -79,7 +77,7 @@ pub fn scrub_trace(args: ScrubArgs) -> Result<Reply> {
     let facts = object! {
         "scrubbed_trace_path": path,
         "size_bytes": size,
-        "secrets_found": secrets.values().len(),
+        "secrets_found": secrets.len(),
         "entries_changed": scrubber.changed,
         "pictures_dropped": scrubber.pictures,
         "binary_entries_dropped": scrubber.opaque.len(),
@@ -87,21 +85,6 @@ pub fn scrub_trace(args: ScrubArgs) -> Result<Reply> {
         "note": note,
     };
     Ok(answer(&trace, facts))
-}
-
-/// A secret in hex, and the letters of base64 that it alone decides at each of three offsets.
-fn encodings(secret: &str) -> Vec<String> {
-    if secret.len() < SHORTEST_ENCODED {
-        return Vec::new();
-    }
-    let mut all = vec![secret.bytes().map(|byte| format!("{byte:02x}")).collect()];
-    for offset in 0..3 {
-        let bytes = [&[0; 2][..offset], secret.as_bytes()].concat();
-        let own = (offset * 8).div_ceil(6)..bytes.len() * 8 / 6;
-        all.extend([STANDARD_NO_PAD, URL_SAFE_NO_PAD].map(|alphabet| alphabet.encode(&bytes)[own.clone()].to_owned()));
-    }
-    all.dedup();
-    all
 }
 
 struct Scrubber<'a> {
@@ -161,7 +144,8 @@ impl Scrubber<'_> {
                 () => Ok(self.opaque.push(name.to_owned())),
             };
         };
-        let scrubbed = mask(text);
+        let plain = strip_colours(text.to_owned());
+        let scrubbed = Some(mask(&plain)).filter(|masked| *masked != plain).unwrap_or_else(|| text.to_owned());
         let mut name = name.to_owned();
         if scrubbed != text {
             self.changed += 1;
@@ -184,7 +168,9 @@ impl Scrubber<'_> {
         }
         let values: Vec<_> = scan::string_values(line).collect();
         let texts: Vec<_> = values.iter().map(|value| scan::unquote(value.literal).into_owned()).collect();
-        let masked = mask_all(&texts);
+        // A diff's colour codes can stand inside a secret, so a text is judged without them.
+        let plain: Vec<_> = texts.iter().cloned().map(strip_colours).collect();
+        let masked = mask_all(&plain);
         let mut scrubbed = String::with_capacity(line.len());
         let mut copied = 0;
         for (at, (value, text)) in values.iter().zip(&texts).enumerate() {
@@ -198,9 +184,8 @@ impl Scrubber<'_> {
                 }
                 _ if is_named_secret && !text.is_empty() => MASK.into(),
                 _ if !self.keep_pictures && text.starts_with("data:image/") => "data:,".into(),
-                "body" | "postData" | "base64" | "buffer" => {
-                    encoded_text(text).map_or((&masked[at]).into(), Cow::Owned)
-                }
+                "body" | "postData" | "base64" | "buffer" if let Some(encoded) = encoded_text(text) => encoded.into(),
+                _ if masked[at] == plain[at] => continue,
                 _ => (&masked[at]).into(),
             };
             if new != *text {
@@ -227,17 +212,4 @@ fn is_structure(key: &str, is_member: bool, text: &str) -> bool {
 fn encoded_text(text: &str) -> Option<String> {
     let decoded = STANDARD.decode(text).ok().filter(|_| text.len() >= 16)?;
     Some(STANDARD.encode(mask(&String::from_utf8(decoded).ok()?)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn base64_is_known_at_every_offset() {
-        for user in ["a:", "ab:", "abc:"] {
-            let header = STANDARD.encode(format!("{user}correct-horse!"));
-            assert!(encodings("correct-horse").iter().any(|piece| header.contains(piece)), "{user}");
-        }
-    }
 }

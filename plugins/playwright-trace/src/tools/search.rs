@@ -3,6 +3,7 @@
 use tabscope_sdk::prelude::*;
 use tabscope_sdk::secrets::mask;
 use trace_model::Trace;
+use trace_model::page::Phase;
 use trace_model::text::one_line;
 
 use crate::analysis::search::{Corpus, Hit, MOST_HITS, Origin, fold, line_around};
@@ -74,6 +75,11 @@ fn hit(trace: &Trace, hit: &Hit, text: &str, needle: &str) -> Value {
             (Some(at), trace.action_at(hit.time))
         }
         Origin::Action(at) => (None, Some(at)),
+        // What a call found on the page came from the call before it.
+        Origin::Snapshot(at) if trace.snapshots.list()[at].phase == Phase::Before => {
+            let own = trace.action_at(hit.time);
+            (None, own.and_then(|own| trace.actions[..own].iter().rposition(|action| action.call_id.is_some())).or(own))
+        }
         Origin::Message(_) | Origin::Snapshot(_) => (None, trace.action_at(hit.time)),
     };
     let offset = text.floor_char_boundary(hit.offset);

@@ -21,7 +21,7 @@ export async function startBoxOffice() {
     const { pathname: path, searchParams: query } = new URL(request.url, 'http://localhost');
     const send = (status, type, body, headers) => response.writeHead(status, { 'content-type': type, ...headers }).end(body);
     const json = (status, body, headers) => send(status, 'application/json', JSON.stringify(body), headers);
-    if (query.has('held') || query.get('q') === 'Ham') await released;
+    if ((path === '/api/places' && query.has('held')) || query.get('q') === 'Ham') await released;
 
     if (path in PAGES) send(200, 'text/html; charset=utf-8', PAGES[path]);
     else if (path in STYLES) send(200, 'text/css', STYLES[path]);

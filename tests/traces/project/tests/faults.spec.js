@@ -65,7 +65,7 @@ test('secrets', async ({ page }, info) => {
   await page.getByRole('button', { name: 'Enter' }).click();
   await page.getByText('Refused').waitFor();
   await info.attach('notes', { body: Buffer.from(process.env.PASSWORD, 'utf16le') });
-  await expect(page.locator('#who')).toHaveText('Welcome', { timeout: 1500 });
+  await expect(page.locator('#who')).toHaveText(`Welcome ${process.env.TOKEN.slice(0, 8)}`, { timeout: 1500 });
 });
 
 test.describe(() => {

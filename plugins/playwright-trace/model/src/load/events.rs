@@ -133,18 +133,10 @@ impl EventFile {
                 self.pictures.push(Picture { time, page, entry: entry_name(event.file, event.sha1)? });
             }
             "frame-snapshot" => self.snapshots.push(dom_snapshot(event.snapshot?, html, names)?),
-            "aria-snapshot" => self.snapshots.push(Snapshot {
-                call_id: event.call_id,
-                phase: Phase::named(event.phase),
-                frame: page.clone()?,
-                page: page?,
-                is_main_frame: true,
-                url: None,
-                time,
-                viewport: None,
-                sheet_overrides: Vec::new(),
-                content: Content::Aria(entry_name(event.file, event.sha1)?),
-            }),
+            "aria-snapshot" => {
+                let entry = entry_name(event.file, event.sha1)?;
+                self.snapshots.push(Snapshot::of_outline(event.call_id, Phase::named(event.phase), page?, time, entry));
+            }
             "" => return None,
             _ => {}
         }

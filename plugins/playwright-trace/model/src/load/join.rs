@@ -46,10 +46,15 @@ pub(super) fn join(steps: Vec<Record>, calls: Vec<Record>) -> Vec<Action> {
 
 fn absorb(step: &mut Action, call: Action) {
     let old = std::mem::replace(step, call);
-    // The step's outcome is the one that the test saw: its error is complete, and a call that it outlived may lack an end.
+    // A step can go on, and fail, after the one call that is recorded for it.
+    if step.end.is_none() || (step.error.is_none() && old.error.is_some()) {
+        step.end = old.end.filter(|end| *end >= step.start).or(step.end);
+    }
     step.error = old.error.or(step.error.take());
-    step.end = step.end.or(old.end.filter(|end| *end >= step.start));
-    (step.kind, step.parent, step.title, step.step_locator) = (old.kind, old.parent, old.title, old.step_locator);
+    (step.parent, step.title, step.step_locator) = (old.parent, old.title, old.step_locator);
+    if old.kind == Kind::Expect {
+        step.kind = old.kind;
+    }
     if !old.stack.is_empty() {
         step.stack = old.stack;
     }

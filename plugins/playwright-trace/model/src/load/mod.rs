@@ -115,6 +115,7 @@ impl Trace {
         trace.actions = join::join(steps, calls);
         trace.settle();
         trace.verdict = failure::judge(&trace, errors, runner_is_whole);
+        trace.adopt_attached_outline();
         trace.header_lists = std::mem::take(&mut loader.har.header_lists.0).into_iter().collect();
         trace.warnings = loader.into_warnings();
         Ok(trace)

@@ -38,6 +38,23 @@ impl Trace {
         }
     }
 
+    /// A trace without snapshots can still have the outline that the runner attaches to a failed test.
+    pub(crate) fn adopt_attached_outline(&mut self) -> Option<()> {
+        let attached =
+            self.attachments.iter().find(|it| it.name == "error-context" && self.snapshots.list().is_empty())?;
+        let entry = attached.entry.clone()?;
+        recorded_outline::yaml_block(&self.entry_text(&entry)?)?;
+        let page = self.final_page().cloned().unwrap_or_default();
+        self.snapshots.extend(vec![Snapshot::of_outline(
+            attached.name.clone(),
+            Phase::After,
+            page,
+            self.last_moment(),
+            entry,
+        )]);
+        Some(())
+    }
+
     /// An action's own snapshot of the main frame at one phase.
     pub fn snapshot_of(&self, action: usize, phase: Phase) -> Option<usize> {
         let own = self.snapshots.of_call(self.actions[action].call_id.as_ref()?);

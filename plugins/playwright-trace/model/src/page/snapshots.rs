@@ -65,6 +65,21 @@ impl Content {
 }
 
 impl Snapshot {
+    pub(crate) fn of_outline(call_id: String, phase: Phase, page: Rc<str>, time: f64, entry: String) -> Self {
+        Self {
+            call_id,
+            phase,
+            frame: page.clone(),
+            page,
+            is_main_frame: true,
+            url: None,
+            time,
+            viewport: None,
+            sheet_overrides: Vec::new(),
+            content: Content::Aria(entry),
+        }
+    }
+
     /// Such as `after@call@9`.
     pub fn name(&self) -> String {
         let phase = match self.phase {
