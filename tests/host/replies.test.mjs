@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { until } from '../lib/index.mjs';
+import { BINARY, until } from '../lib/index.mjs';
 import { withFixture } from './fixture.mjs';
 
 const LIMIT = 10 * 1024;
@@ -24,6 +25,17 @@ test('the listing has annotations and instructions, and a picture is image conte
     ],
     isError: false,
   });
+});
+
+test('a malformed message is answered, and the server goes on, also over plain pipes', async (t) => {
+  const { env } = withFixture(t);
+  const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'pipe', version: '1' } };
+  const messages = [{ id: 1, method: 'initialize', params: hello }, { id: 2, method: 7 }, { id: 3, method: 'tools/list' }];
+  const input = messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join('');
+  const lines = execFileSync('sh', ['-c', 'cat | "$0" serve | cat', BINARY], { env, input, encoding: 'utf8' });
+  const answers = lines.trim().split('\n').map((line) => JSON.parse(line));
+  assert.equal(answers.filter(({ error }) => error).length, 1, lines);
+  assert.equal(answers.find(({ id }) => id === 3).result.tools[0].name, 'fx_count');
 });
 
 test('a bad argument is named, and Next is the corrected call', async (t) => {

@@ -1,14 +1,15 @@
 //! The MCP server.
 
+mod listing;
 mod stdio;
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, ToolAnnotations,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -18,7 +19,6 @@ use tokio::sync::mpsc;
 use crate::browser::Client;
 use crate::dispatch::{Answer, Host, Interface, Invocation, Part, Progress, ProgressSink, Session};
 use crate::failure::Failure;
-use crate::shapes::manifest::{Class, Tool};
 
 const MAX_WAITING_REPORTS: usize = 16;
 
@@ -31,28 +31,17 @@ static WORKERS: LazyLock<Runtime> = LazyLock::new(|| {
 /// Serves one client on the standard streams until it goes away.
 pub async fn serve(host: Arc<Host>) -> anyhow::Result<()> {
     let session = Arc::new(Session { client: Client::mcp(), interface: Interface::Mcp, wants_data: false });
-    let server = Server { host, session, tools: Arc::default() };
-    // The list is made while the client is being greeted.
-    let early = server.clone();
-    std::thread::spawn(move || early.tools().len());
-    match server.serve(stdio::streams()).await {
+    let transport = stdio::Stdio::new(host.clone());
+    match (Server { host, session }).serve(transport).await {
         Ok(running) => Ok(running.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),
     }
 }
 
-#[derive(Clone)]
 struct Server {
     host: Arc<Host>,
     session: Arc<Session>,
-    tools: Arc<OnceLock<Vec<rmcp::model::Tool>>>,
-}
-
-impl Server {
-    fn tools(&self) -> &[rmcp::model::Tool] {
-        self.tools.get_or_init(|| self.host.catalog.listed().map(|entry| listing(entry.tool)).collect())
-    }
 }
 
 impl ServerHandler for Server {
@@ -65,12 +54,13 @@ impl ServerHandler for Server {
             .with_instructions(paragraphs.join("\n\n"))
     }
 
+    /// The transport fills the list in.
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools().to_vec()))
+        Ok(ListToolsResult::with_all_items(Vec::new()))
     }
 
     async fn call_tool(
@@ -125,17 +115,6 @@ impl Rising {
         let has_risen = self.last.replace(done).is_none_or(|last| done > last);
         has_risen.then(|| Progress { done, total: progress.total.map(|total| self.base + total), ..progress })
     }
-}
-
-/// Every byte of this is paid for on each request to the model, so it leaves out what goes without saying.
-fn listing(tool: &Tool) -> rmcp::model::Tool {
-    let mut schema = tool.schema.as_object().cloned().unwrap_or_default();
-    schema.shift_remove("additionalProperties");
-    let annotations = match tool.class {
-        Class::Read => ToolAnnotations::new().read_only(true),
-        _ => ToolAnnotations::new().read_only(false).destructive(tool.destructive),
-    };
-    rmcp::model::Tool::new(tool.name.clone(), tool.description.clone(), schema).with_annotations(annotations)
 }
 
 /// There is no `structuredContent`: given that, some clients show the model nothing else.

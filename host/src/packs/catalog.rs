@@ -49,6 +49,12 @@ impl Catalog {
         self.entries(None)
     }
 
+    /// The same tools, as their packs declared them.
+    pub fn listed_as_json(&self) -> impl Iterator<Item = &str> {
+        let declarations = self.packs.iter().flat_map(|pack| &pack.manifest.tools);
+        declarations.filter(|each| each.head.listens.is_none()).map(|each| each.json.get())
+    }
+
     pub fn listeners<'a>(&'a self, event: &'a str) -> impl Iterator<Item = Entry<'a>> {
         self.entries(Some(event))
     }

@@ -11,7 +11,7 @@ use crate::shapes::manifest::Tool;
 #[derive(Default)]
 pub struct Declaration {
     pub head: Head,
-    json: Box<RawValue>,
+    pub json: Box<RawValue>,
     tool: OnceLock<Box<Tool>>,
 }
 

@@ -14,7 +14,7 @@ const MAX_REPLY_BYTES: usize = 1 << 20;
 const REJECTED_KEYWORDS: [&str; 8] =
     ["$ref", "$dynamicRef", "$defs", "definitions", "const", "anyOf", "oneOf", "allOf"];
 
-pub fn check_manifest(json: &str) -> Result<()> {
+pub fn read_manifest(json: &str) -> Result<Manifest> {
     ensure!(json.len() <= MAX_MANIFEST_BYTES, "its manifest is larger than {MAX_MANIFEST_BYTES} bytes");
     let manifest: Manifest = serde_json::from_str(json).context("its manifest cannot be read")?;
     let mut names = BTreeSet::new();
@@ -22,7 +22,7 @@ pub fn check_manifest(json: &str) -> Result<()> {
         ensure!(names.insert(&tool.name), "it has two tools called `{}`", tool.name);
         check_tool(tool).with_context(|| format!("its tool `{}`", tool.name))?;
     }
-    Ok(())
+    Ok(manifest)
 }
 
 fn check_tool(tool: &Tool) -> Result<()> {
@@ -66,7 +66,7 @@ mod tests {
     fn complaint(name: &str, argument: Value) -> Option<String> {
         let schema = json!({ "type": "object", "properties": { "a": argument } });
         let manifest = json!({ "tools": [{ "name": name, "schema": schema }] });
-        super::check_manifest(&manifest.to_string()).err().map(|error| format!("{error:#}"))
+        super::read_manifest(&manifest.to_string()).err().map(|error| format!("{error:#}"))
     }
 
     #[test]

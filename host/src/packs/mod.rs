@@ -60,8 +60,8 @@ impl Pack {
         pack.manifest = match known {
             Some(manifest) => manifest,
             None => {
-                let json = pack.describe().await?;
-                lint::check_manifest(&json)?;
+                // Written anew, so that it is on one line whatever made it.
+                let json = serde_json::to_string(&lint::read_manifest(&pack.describe().await?)?)?;
                 CACHE.write(&file, json.as_bytes()).ok();
                 serde_json::from_str(&json)?
             }
