@@ -19,13 +19,12 @@ fn builtins(folder: &Path) -> io::Result<String> {
     let mut list = String::new();
     for entry in fs::read_dir(folder)? {
         let component = entry?.path();
-        if component.extension().is_some_and(|extension| extension == "wasm") {
-            let name = component.file_stem().unwrap_or_default();
+        if let Some(name) = component.file_name().and_then(|name| name.to_str()?.strip_suffix(".wasm.gz")) {
             let hash = Sha256::digest(fs::read(&component)?);
-            let manifest = component.with_extension("json");
+            let manifest = folder.join(format!("{name}.json"));
             list += &format!(
                 r#"Builtin {{ name: {name:?}, hash: "{hash:x}",
-                    component: include_bytes!({component:?}), manifest: include_str!({manifest:?}) }},"#
+                    gzipped: include_bytes!({component:?}), manifest: include_str!({manifest:?}) }},"#
             );
         }
     }

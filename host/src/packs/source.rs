@@ -1,11 +1,12 @@
 //! Where a pack's component comes from, and its hash, which keys everything that is cached about it.
 
-use std::borrow::Cow;
 use std::fs;
+use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use flate2::read::GzDecoder;
 
 use crate::config::PackConfig;
 use crate::folders::{self, Shelf};
@@ -16,7 +17,8 @@ pub const CACHE: Shelf = Shelf { name: "packs", keep: Duration::from_secs(90 * 2
 pub struct Builtin {
     name: &'static str,
     hash: &'static str,
-    component: &'static [u8],
+    /// Inflated only to be compiled, which happens once.
+    gzipped: &'static [u8],
     /// Embedded too, so that even the first start lists tools without compiling.
     pub manifest: &'static str,
 }
@@ -57,9 +59,13 @@ impl Source {
         }
     }
 
-    pub fn component(&self) -> Result<Cow<'static, [u8]>> {
+    pub fn component(&self) -> Result<Vec<u8>> {
         let (path, hash) = match self {
-            Self::Builtin(builtin) => return Ok(builtin.component.into()),
+            Self::Builtin(builtin) => {
+                let mut bytes = Vec::new();
+                GzDecoder::new(builtin.gzipped).read_to_end(&mut bytes)?;
+                return Ok(bytes);
+            }
             Self::File { path, hash } => (path, hash),
         };
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -70,7 +76,7 @@ impl Source {
             !bytes.starts_with(b"\0asm\x01\0\0\0"),
             "{path} is a module, not a component: use `tabscope pack build`"
         );
-        Ok(bytes.into())
+        Ok(bytes)
     }
 }
 

@@ -3,12 +3,7 @@
 /// A script from `scripts/` that takes the helpers of `dom.js` as its first argument, and then any further scripts.
 macro_rules! script {
     ($name:literal $(, $further:literal)*) => {
-        concat!(
-            "function (...rest) { return (", include_str!(concat!("scripts/", $name)),
-            ").call(this, (", include_str!("scripts/dom.js"), ")(), ",
-            $(include_str!(concat!("scripts/", $further)), ", ",)*
-            "...rest) }",
-        )
+        &$crate::act::with_helpers(include_str!(concat!("scripts/", $name)), &[$(include_str!(concat!("scripts/", $further))),*])
     };
 }
 
@@ -63,6 +58,12 @@ pub fn remedies() -> BTreeMap<String, Next> {
         ("frame-gone", look()),
     ];
     remedies.into_iter().map(|(kind, next)| (kind.to_owned(), next)).collect()
+}
+
+fn with_helpers(script: &str, further: &[&str]) -> String {
+    let (dom, further) =
+        (include_str!("scripts/dom.js"), further.iter().flat_map(|script| [script, ","]).collect::<String>());
+    format!("function (...rest) {{ return ({script}).call(this, ({dom})(), {further} ...rest) }}")
 }
 
 /// A call to a tool on this tab.
