@@ -13,7 +13,9 @@ import { bundle } from '../frameworks/bundle.mjs';
 import { ROOT, Sandbox, launchChromium, scratchFolder, serve, until } from '../lib/index.mjs';
 
 const [ROWS, RUNS, COMMITS] = [5000, 15, 21];
-const BUILDS = { 19: {}, 18: { react: '18' }, '19-production': { production: true } };
+// Up to 19.1, React's own timers run only under a DevTools hook, such as Vite's, or while tabscope records.
+const HOOK = '<script>__REACT_DEVTOOLS_GLOBAL_HOOK__ = { supportsFiber: true, inject: () => 1 }</script>';
+const BUILDS = { 19: {}, '19-production': { production: true }, '18-hooked': { react: '18', head: HOOK }, 18: { react: '18' } };
 
 const routes = await Promise.all(Object.entries(BUILDS).map(([at, options]) => bundle('shop', { at, ...options })));
 const site = await serve({ routes: Object.assign({}, ...routes) });
@@ -107,9 +109,10 @@ async function keystroke() {
 async function measureRecording() {
   const table = {};
   for (const build of Object.keys(BUILDS)) {
-    // A new tab, so that the commits without recording also have no hook.
+    // A new tab, which has none of tabscope's init scripts.
     const tab = await browser.open(address(build));
     await until(() => tab.evaluate(hasRows));
+    await tab.evaluate('loadReviews()');
     const times = { plain: [], recorded: [], stop: [] };
     const commit = async () => (await tab.evaluate('new Promise(requestIdleCallback)'), tab.evaluate(keystroke));
     for (let run = 0; run < COMMITS; run++) {

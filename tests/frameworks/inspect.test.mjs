@@ -35,6 +35,7 @@ test('huge, cyclic and throwing props give a small reply', async () => {
     stock: { '[type]': 'Map', hat: 3 },
     deep: { a: { b: { c: '[max depth]' } } },
     account: { name: 'ada', apiKey: '<masked>' },
+    header: { name: 'Authorization', value: '<masked>' },
     missing: null,
     trap: { value: '[threw no entry]' },
     level: 2,
@@ -49,6 +50,7 @@ test('a path opens what was cut, and does not get round the masker', async () =>
   assert.deepEqual(await props({ path: 'many', offset: 99_998 }), { many: { 99998: { n: 99998 }, 99999: { n: 99999 } } });
   assert.deepEqual(await props({ path: 'stock.hat' }), { stock: { hat: 3 } });
   assert.deepEqual(await props({ path: 'account.apiKey' }), { account: { apiKey: '<masked>' } });
+  assert.deepEqual(await props({ path: 'header.value' }), { header: { name: 'Authorization', value: '<masked>' } });
   assert.deepEqual(await props({ path: 'account.apiKey', unsafe_full: true }), { account: { apiKey: 'k-1f2e3d4c5b6a' } });
   assert.deepEqual((await shop.inspect('Shop', { path: 'hooks.1.39' })).hooks, { 1: { 39: { id: 39, name: 'Product 39' } } });
   const { text } = await shop.fails('not-found', 'react_get_component_by_uid', { uid: await shop.uid('Diagnostics'), path: 'deep.z.y' });

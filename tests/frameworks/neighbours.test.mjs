@@ -76,7 +76,7 @@ test('Next.js: Server Components, hooks, sources and a profile', async (t) => {
   const env = { PATH: process.env.PATH, HOME: scratchFolder(), NEXT_TELEMETRY_DISABLED: '1', NO_COLOR: '1' };
   // Next.js asks a registry whether it is out of date; the test reaches nothing but this machine.
   env.NODE_OPTIONS = `--import ${join(APPS, 'offline.mjs')}`;
-  const words = [join(APPS, '../node_modules/next/dist/bin/next'), 'dev', '--hostname', '127.0.0.1', '--port', '0', ...(process.env.NEXT_FLAG ? [process.env.NEXT_FLAG] : [])];
+  const words = [join(APPS, '../node_modules/next/dist/bin/next'), 'dev', '--hostname', '127.0.0.1', '--port', '0'];
   const next = spawn(process.execPath, words, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
   t.after(atExit(() => kill(-next.pid)));
   let printed = '';

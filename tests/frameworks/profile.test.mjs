@@ -82,6 +82,19 @@ test('state is named by hook id past hooks that fill several slots, and effects 
   assert.deepEqual([...new Set(sent.flat())].sort(), ['state: hook 1', 'state: hook 2']);
 });
 
+test('commits that follow each other with no idle time keep their own reasons', async () => {
+  const page = await visit('/shop/');
+  await page.tab.evaluate('loadReviews()');
+  await page.holds('reviews');
+  const burst = "(async () => { for (const id of ['help', 'row-3', 'help']) await document.getElementById(id).click() })()";
+  const commits = (await page.record(`eval "${burst}"`, "document.querySelector('#search').value === '3'")).map(reasonsIn);
+  assert.deepEqual(commits.map(({ Shop, Help, Popup }) => [Shop, Help, Popup]), [
+    [undefined, ['state: hook 1'], ['mount']],
+    [['state: hook 0'], ['parent'], ['parent']],
+    [undefined, ['state: hook 1'], undefined],
+  ]);
+});
+
 test('a commit of thousands is paged, and its profile stays small', async () => {
   const page = await visit('/shop/?rows=1000&cost=0');
   const text = await page.ok('react_profile', { steps: 'fill #search "P"', traceName: 'long' });

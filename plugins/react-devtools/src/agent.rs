@@ -31,7 +31,7 @@ impl<'t> React<'t> {
     pub fn ask<T: DeserializeOwned>(&self, frame: &Frame<'t>, question: &str, details: &Value) -> Result<Option<T>> {
         match self.answer(&frame.global(World::Page), question, details) {
             Ok(answer) => Ok(serde_json::from_str(answer.get())?),
-            Err(error) if frame.info().parent.is_some() && !error.is("script-error") => {
+            Err(_) if frame.info().parent.is_some() => {
                 self.silent_frames.borrow_mut().push(clip(&frame.info().url, 100));
                 Ok(None)
             }
@@ -70,7 +70,7 @@ impl<'t> React<'t> {
 
     /// Asks an agent that has answered before, for an object.
     pub fn ask_for_object(&self, frame: &Frame<'t>, question: &str, details: &Value) -> Result<Option<Object<'t>>> {
-        frame.global(World::Page).call_for_object(ASK, (script::key(), question, details, true))
+        frame.global(World::Page).call_for_object(ASK, (script::KEY, question, details, true))
     }
 
     /// The failure when no frame has that component or, with no uid, any root.
@@ -104,7 +104,7 @@ impl<'t> React<'t> {
     ) -> Result<Box<serde_json::value::RawValue>> {
         let frame = subject.frame();
         let patience = frame.info().parent.is_some().then_some(SUBFRAME_PATIENCE_MS);
-        let asking = subject.command(ASK, (script::key(), question, details, false));
+        let asking = subject.command(ASK, (script::KEY, question, details, false));
         let mut answer = self.tab.send_all(vec![asking.clone()], patience)?[0].returned::<Option<(u64, _)>>()?;
         if answer.is_none() {
             self.install(frame)?;
@@ -122,7 +122,7 @@ impl<'t> React<'t> {
         let first = self.tab.load(NEXT_DOCUMENT)?.unwrap_or(0).max(self.unused_number.get());
         self.tab.store(NEXT_DOCUMENT, &(first + frames.len() as u64))?;
         let place = frames.iter().position(|each| each.info().id == frame.info().id).unwrap_or(0);
-        frame.global(World::Page).call_for_object(&script::installer(), (script::key(), first + place as u64))?;
+        frame.global(World::Page).call_for_object(&script::installer(), (script::KEY, first + place as u64))?;
         self.run_at_load("hook", Some(format!("({})()", include_str!("page/hook.js"))))
     }
 

@@ -74,7 +74,7 @@ pub fn locate(react: &React, locator: &Locator, nearest: bool) -> Result<Located
         // The element may be in a portal, which another frame's agent answers for.
         react.ask_all::<Value>("recorderStatus", &json!(false))?;
     }
-    let details = json!({ "key": script::key(), "nearest": nearest });
+    let details = json!({ "key": script::KEY, "nearest": nearest });
     react.ask_about::<Option<_>>(element.in_page()?, "locate", &details)?.ok_or_else(|| {
         Error::not_found(format!("DOM element is not managed by React: {element}"))
             .next(Next::tool("react_outline").with("target", react.tab.id()))

@@ -63,6 +63,12 @@ pub fn rounded(time: f64) -> f64 {
     (time * 1000.0).round() / 1000.0 + 0.0
 }
 
+/// Milliseconds to one decimal. Formatting a float would add 15 KB to the pack.
+pub fn tenths(time: f64) -> String {
+    let tenths = (time * 10.0).round() as u64;
+    format!("{}.{}", tenths / 10, tenths % 10)
+}
+
 /// `1 commit`, `2 commits`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

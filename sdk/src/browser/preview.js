@@ -89,12 +89,14 @@ function preview(root, { wholeLevels = 0, path = [], offset = 0, label }) {
 
   /** @type {any} */
   let target = root;
+  const names = [];
   for (const [depth, step] of path.entries()) {
     try {
       const { size, keyAt, read } = membersOf(Object(target) === target ? target : {});
       let index = 0;
       while (index < size && nameOf(keyAt(index), index) !== step) index++;
       if (index === size) return { missing: depth };
+      names.push(step === 'value' && typeof target.name === 'string' ? target.name.slice(0, 200) : null);
       target = read(keyAt(index));
     } catch {
       return { missing: depth };
@@ -110,5 +112,5 @@ function preview(root, { wholeLevels = 0, path = [], offset = 0, label }) {
       Object.assign(container.copy, { text: '[threw when read]' });
     }
   }
-  return { copy };
+  return { copy, names };
 }

@@ -1,7 +1,7 @@
 //! Showing a page's values, which may be huge, cyclic or throw when read, as a small piece of JSON.
 
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::text::{clip, quote};
 use crate::{Error, Result};
@@ -19,6 +19,8 @@ pub struct Preview {
     copy: Value,
     /// How many steps of the path could be followed, if not all.
     missing: Option<usize>,
+    /// For each step of the path that enters the `value` of a `{name, value}` pair, that name.
+    names: Vec<Option<String>>,
 }
 
 impl Preview {
@@ -35,14 +37,17 @@ impl Preview {
         shown
     }
 
-    /// As [`fit`](Self::fit), for the preview of a path. The value stays inside the keys that lead to it,
+    /// As [`fit`](Self::fit), for the preview of a path. The value stays inside the keys and names that lead to it,
     /// because those are what tells the masker that it is secret.
     pub fn fit_at(&self, path: &[String], bytes: usize) -> Result<Value> {
         if let Some(depth) = self.missing {
             return Err(Error::not_found(format!("there is nothing at {}", quote(&path[..=depth].join(".")))));
         }
-        let nest = |inner, key: &String| Value::Object(Map::from_iter([(key.clone(), inner)]));
-        Ok(path.iter().rev().fold(self.fit(bytes, 0), nest))
+        let nest = |inner, (key, name): (&String, &Option<String>)| {
+            let name = name.as_deref().map(|name| ("name".to_owned(), name.into()));
+            Value::Object(name.into_iter().chain([(key.clone(), inner)]).collect())
+        };
+        Ok(path.iter().zip(&self.names).rev().fold(self.fit(bytes, 0), nest))
     }
 }
 
@@ -99,7 +104,7 @@ mod tests {
     fn narrows_containers_until_the_value_fits() {
         let list = json!({ "size": 5000, "items": (0..100).collect::<Vec<_>>() });
         let copy = json!({ "size": 2, "keys": ["list", "on"], "items": [list, true] });
-        let shown = Preview { copy, missing: None }.fit(45, 1);
+        let shown = Preview { copy, ..Preview::default() }.fit(45, 1);
         assert_eq!(shown, json!({ "list": [0, 1, 2, "[4997 more]"], "on": true }));
     }
 

@@ -1,4 +1,4 @@
-// The questions that a document's agent answers. agent.rs joins these modules into one function.
+// The questions that a document's agent answers. build.rs joins these modules into one function.
 
 import { adoptDispatcher, dispatcherLead } from './dispatcher.js';
 import { inspect, locate } from './inspect.js';

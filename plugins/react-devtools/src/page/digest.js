@@ -81,6 +81,7 @@ function groupOf({ groups }, render) {
 
 /** Compares what the commit kept, and lets go of its old props and state. @param {Trace} trace @param {Commit} commit */
 export function digest(trace, commit) {
+  commit.collect();
   for (const render of commit.pending.splice(0)) {
     const group = (render.group = groupOf(trace, render));
     const self = Math.max(render.self, 0);

@@ -50,7 +50,7 @@ export function changedProviders({ contexts, providers }) {
 
 /** @param {Render} render @param {boolean} deferred @returns {[name: string, before: unknown, after: unknown][]} */
 function changedState({ fiber, state, oldState }, deferred) {
-  if (fiber.tag === Tag.class) return changedKeys(oldState, state).map((key) => [key, oldState[key], state[key]]);
+  if (fiber.tag === Tag.class) return changedKeys(oldState ?? {}, state).map((key) => [key, oldState?.[key], state[key]]);
   if (!hasHooks(fiber) || !state) return [];
   const before = hookSlots(oldState);
   const types = deferred ? fiber._debugHookTypes?.filter((type) => !UNCOUNTED_HOOKS.includes(type)) : undefined;

@@ -2,7 +2,7 @@
 
 import { digest } from './digest.js';
 import { isComponent, isDevelopment, plainName } from './fibers.js';
-import { collectRenders } from './renders.js';
+import { collectDisplaced, collectRenders } from './renders.js';
 import { findRoots, homeOf } from './roots.js';
 import { uidOf } from './uids.js';
 import { watchHook, watchRoot } from './watch.js';
@@ -30,6 +30,7 @@ function record({ trace, latest }, root) {
   // Effect clean-ups ran before React made the commit current, and were counted for the one before.
   const layout = root.effectDuration ?? null;
   if (previous?.layout && layout) previous.layout = Math.max(previous.layout - layout, 0);
+  const [top, displaced] = [root.current, collectDisplaced(root.current)];
   /** @type {Commit} */
   const commit = {
     at: clock() - trace.startedAt,
@@ -37,12 +38,19 @@ function record({ trace, latest }, root) {
     render: root.current.actualDuration ?? null,
     layout,
     passive: layout === null ? null : 0,
-    pending: collectRenders(root.current),
+    collect() {
+      commit.collect = () => {};
+      commit.pending = collectRenders(top, displaced);
+      trace.renders += commit.pending.length;
+      displaced.clear();
+    },
+    pending: [],
     components: [],
   };
   trace.commits.push(commit);
-  trace.renders += commit.pending.length;
   latest.set(root, commit);
+  // So that the commit is not slowed, reading it waits for idle time, or for the next update.
+  if (root.pendingLanes !== 0) commit.collect();
   requestIdleCallback(() => digest(trace, commit), { timeout: 2_000 });
 }
 
@@ -51,6 +59,7 @@ function follow(into, root) {
   into.latest.set(root, null);
   const unwatch = watchRoot(root, {
     committed: () => record(into, root),
+    updated: () => into.latest.get(root)?.collect(),
     spent(phase, time) {
       const commit = into.latest.get(root);
       if (commit) commit[phase] = (commit[phase] ?? 0) + time;

@@ -1,10 +1,11 @@
-// What one commit rendered. This runs inside the commit, so it only keeps references; digest.js compares them later.
+// What one commit rendered, read from each fiber and its twin. This only keeps references; digest.js compares them.
 
 import { Tag } from './fibers.js';
 
-/** @import { Fiber, Provider, Render } from './types' */
+/** @import { Displaced, Fiber, Provider, Render } from './types' */
 
 const PERFORMED_WORK = 1;
+const CHILD_DELETION = 16;
 /** A bit for each tag whose fiber says by that flag whether it rendered: classes, functions, memos and consumers. */
 const FLAGGED_TAGS = [0, 1, 9, 11, 14, 15].reduce((bits, tag) => bits | (1 << tag), 0);
 /** Likewise for fibers that have no name of their own: portals, text, fragments, modes and offscreen. */
@@ -18,13 +19,33 @@ function didRender(fiber, old) {
   return fiber.memoizedProps !== old.memoizedProps;
 }
 
-/** The fibers that rendered, parents first. @param {Fiber} top The root's new fiber. */
-export function collectRenders(top) {
+/**
+ * For each new fiber, what stood in its place. This must run during the commit, which ends by clearing deleted fibers.
+ * @param {Fiber} fiber
+ * @param {Map<Fiber, Displaced>} found
+ */
+export function collectDisplaced(fiber, found = new Map()) {
+  // React 17 has no flags for subtrees.
+  const hasDeletions = (fiber.flags | (fiber.subtreeFlags ?? CHILD_DELETION)) & CHILD_DELETION;
+  let old = hasDeletions && fiber.alternate?.child !== fiber.child ? fiber.alternate?.child : null;
+  for (let child = old && fiber.child; child; child = child.sibling, old = old?.sibling) {
+    if (child.alternate) collectDisplaced(child, found);
+    else if (old) found.set(child, { type: old.type, key: old.key, props: old.memoizedProps });
+  }
+  return found;
+}
+
+/**
+ * The fibers that rendered, parents first. This must run before the next render, which reuses their twins.
+ * @param {Fiber} top The root's new fiber.
+ * @param {Map<Fiber, Displaced>} displaced
+ */
+export function collectRenders(top, displaced) {
   /** @type {Render[]} */
   const renders = [];
 
-  /** @param {Fiber} fiber @param {Fiber | null} displaced @param {Render | null} above @param {Provider | null} providers */
-  function visit(fiber, displaced, above, providers) {
+  /** @param {Fiber} fiber @param {Render | null} above @param {Provider | null} providers */
+  function visit(fiber, above, providers) {
     const old = fiber.alternate;
     const actual = fiber.actualDuration ?? 0;
     /** @type {Render | null} */
@@ -39,7 +60,7 @@ export function collectRenders(top) {
         mounted: !old || (fiber.tag === Tag.root && !old.child),
         oldProps: old && old.memoizedProps,
         oldState: old && old.memoizedState,
-        displaced: old || !displaced ? null : { type: displaced.type, key: displaced.key, props: displaced.memoizedProps },
+        displaced: old ? undefined : displaced.get(fiber),
         above,
         providers,
         actual,
@@ -54,14 +75,14 @@ export function collectRenders(top) {
       const after = fiber.memoizedProps.value;
       providers = { fiber, before: old ? old.memoizedProps?.value : after, after, outer: providers };
     }
-    let oldChild = old && old.child;
     for (let child = fiber.child; child; child = child.sibling) {
+      // A legacy root that suspends again keeps the very fiber that it hides.
+      if (child === old?.child) continue;
       if (render) render.self -= child.actualDuration ?? 0;
-      visit(child, oldChild, render ?? above, providers);
-      oldChild = oldChild && oldChild.sibling;
+      visit(child, render ?? above, providers);
     }
   }
 
-  visit(top, null, null, null);
+  visit(top, null, null);
   return renders;
 }

@@ -17,6 +17,7 @@ export interface Fiber {
   /** The twin that holds the previous render, or the one in progress. */
   alternate: Fiber | null;
   flags: number;
+  subtreeFlags?: number;
   mode: number;
   memoizedProps: any;
   memoizedState: any;
@@ -76,6 +77,13 @@ export interface Provider {
   outer: Provider | null;
 }
 
+/** What stood in a mounted fiber's place. */
+export interface Displaced {
+  type: any;
+  key: string | null;
+  props: any;
+}
+
 /** What a commit changed about a fiber, before anything is compared. */
 export interface Render {
   fiber: Fiber;
@@ -86,8 +94,7 @@ export interface Render {
   mounted: boolean;
   oldProps: any;
   oldState: any;
-  /** What stood in a mounted fiber's place. */
-  displaced: { type: any; key: string | null; props: any } | null;
+  displaced: Displaced | undefined;
   /** The nearest ancestor that rendered. */
   above: Render | null;
   providers: Provider | null;
@@ -124,6 +131,8 @@ export interface Commit {
   render: number | null;
   layout: number | null;
   passive: number | null;
+  /** Fills `pending`, unless that has been done. */
+  collect: () => void;
   /** Waiting to be compared. */
   pending: Render[];
   components: { fiber: Fiber; group: Group; actual: number; self: number }[];

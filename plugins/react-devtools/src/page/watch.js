@@ -42,10 +42,11 @@ function enableTimings(root) {
 /**
  * Gives the function that ends the watch.
  * @param {Root} root
- * @param {{committed: () => void, spent: (phase: 'layout' | 'passive', time: number) => void}} report
+ * @param {{committed: () => void, updated: () => void, spent: (phase: 'layout' | 'passive', time: number) => void}} report
  */
-export function watchRoot(root, { committed, spent }) {
+export function watchRoot(root, { committed, updated, spent }) {
   const undo = [enableTimings(root), observe(root, 'current', committed)];
+  undo.push(observe(root, 'pendingLanes', (lanes) => lanes !== 0 && updated()));
   if (root.effectDuration !== undefined) {
     undo.push(observe(root, 'effectDuration', (total, old) => total > old && spent('layout', total - old)));
     undo.push(observe(root, 'passiveEffectDuration', (total, old) => total > old && spent('passive', total - old)));

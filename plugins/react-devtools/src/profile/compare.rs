@@ -3,7 +3,7 @@
 use tabscope_sdk::text::quote;
 
 use super::trace::Trace;
-use crate::shapes::inline;
+use crate::shapes::{inline, tenths};
 
 const MOST_COMPONENTS: usize = 6;
 
@@ -17,7 +17,7 @@ struct Cost {
 pub fn lines(before: &Trace, after: &Trace) -> Vec<String> {
     let times = before.time().zip(after.time());
     let change = |[before, after]: [Cost; 2]| {
-        let time = times.map(|_| format!(", {:.1} → {:.1} ms", before.time, after.time)).unwrap_or_default();
+        let time = times.map(|_| format!(", {} → {} ms", tenths(before.time), tenths(after.time))).unwrap_or_default();
         format!("{} → {} renders{time}", before.renders, after.renders)
     };
     let totals = [before, after].map(|trace| Cost { renders: trace.renders(), time: trace.time().unwrap_or(0.0) });

@@ -69,7 +69,7 @@ pub fn start(react: &React, name: Option<String>) -> Result<String> {
         }
     }
     details["atLoad"] = true.into();
-    let resume = format!("({})({}).startRecording({details})", script::installer(), quote(&script::key()));
+    let resume = format!("({})({}).startRecording({details})", script::installer(), quote(script::KEY));
     react.run_at_load(AT_LOAD, Some(resume))?;
     Ok(name)
 }

@@ -8,7 +8,7 @@ use tabscope_sdk::tools;
 use super::trace::{Group, Part, Trace};
 use super::{compare, rank, recording};
 use crate::agent::React;
-use crate::shapes::{counted, inline, rounded};
+use crate::shapes::{counted, inline, rounded, tenths};
 use crate::sources::{Site, definitions, file_and_line, resolve};
 
 const REPLY_BYTES: usize = 2900;
@@ -72,9 +72,9 @@ fn headline(trace: &Trace) -> String {
         return format!("Trace {name}: React committed nothing.");
     }
     let mut facts = vec![counted(trace.commits(), "commit"), counted(trace.renders(), "component render")];
-    facts.extend(trace.time().map(|time| format!("{time:.1} ms rendering")));
+    facts.extend(trace.time().map(|time| format!("{} ms rendering", tenths(time))));
     let effects: f64 = trace.parts.iter().map(|part| part.effects).sum();
-    facts.extend((effects >= 1.0).then(|| format!("{effects:.1} ms in effects")));
+    facts.extend((effects >= 1.0).then(|| format!("{} ms in effects", tenths(effects))));
     format!("Trace {name}: {}.", facts.join(", "))
 }
 
@@ -87,7 +87,7 @@ struct Cause<'a> {
 
 impl Cause<'_> {
     fn cost(&self) -> String {
-        let time = self.part.time.map(|_| format!(", {:.1} ms", self.group.time)).unwrap_or_default();
+        let time = self.part.time.map(|_| format!(", {} ms", tenths(self.group.time))).unwrap_or_default();
         format!("{} ×{}{time}", inline(&self.group.name), self.group.count)
     }
 }
@@ -187,7 +187,7 @@ fn summary(rest: &[&Cause]) -> Option<String> {
         .first()?
         .part
         .time
-        .map(|_| format!(", {:.1} ms in all", rest.iter().map(|cause| cause.group.time).sum::<f64>()));
+        .map(|_| format!(", {} ms in all", tenths(rest.iter().map(|cause| cause.group.time).sum())));
     let mistakes = (mistakes > 0).then(|| format!("; {mistakes} of them by needlessly new values"));
     Some(format!("Also rendered{}: {}{}", time.unwrap_or_default(), mentions.join(", "), mistakes.unwrap_or_default()))
 }

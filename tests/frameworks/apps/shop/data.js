@@ -23,6 +23,7 @@ export const awkward = {
   stock: new Map([['hat', 3]]),
   deep: { a: { b: { c: { d: 'bottom' } } } },
   account: { name: 'ada', apiKey: 'k-1f2e3d4c5b6a' },
+  header: { name: 'Authorization', value: 'open sesame' },
   missing: undefined,
   trap: {
     get value() {
