@@ -112,7 +112,6 @@ async function measureRecording() {
     // A new tab, which has none of tabscope's init scripts.
     const tab = await browser.open(address(build));
     await until(() => tab.evaluate(hasRows));
-    await tab.evaluate('loadReviews()');
     const times = { plain: [], recorded: [], stop: [] };
     const commit = async () => (await tab.evaluate('new Promise(requestIdleCallback)'), tab.evaluate(keystroke));
     for (let run = 0; run < COMMITS; run++) {

@@ -7,7 +7,7 @@ import { briefHooks, lineOf, start } from './fixtures.mjs';
 
 const routes = { '/plain': '<p>No React</p>', ...(await bundle('shop')), ...(await bundle('hooks')), ...(await bundle('shop', { at: 'old', react: '18' })) };
 const { visit, site, mcp, sandbox } = await start({ routes, env: { CDP_FRAME_SITES: 'localhost' } });
-const shop = await visit('/shop/');
+const shop = await visit('/shop/?suspended');
 const at = (file, text) => `shop/${file}:${lineOf(`shop/${file}`, text)}`;
 
 test('a tab is untouched until a React tool is called on it, and a page without React gets a clear error', async () => {
@@ -169,11 +169,16 @@ test('frames of this site and another, with different Reacts, share one space of
     return results.length === 5 && results;
   });
   assert.equal(new Set(rows.map(({ uid }) => uid)).size, 5);
-  assert.equal((await page.json('react_get_component_by_uid', { uid: rows[4].uid })).props.item.name, 'Product 2');
-  assert.equal((await page.json('react_get_component_source', { uid: rows[4].uid })).original.file, 'old/List.jsx');
-  assert.match(await page.ok('react_outline'), /\[in frame http:\/\/127[^]*Row ×2[^]*\[in frame http:\/\/localhost[^]*Row ×3/);
-  assert.match(await page.ok('react_which', { element: '#row-2' }), new RegExp(`rendered by Row \\(${rows[4].uid}\\)`));
-  assert.match(await page.ok('react_profile', { steps: 'click #row-1; click #row-2' }), /: 2 commits/);
+  const { uid } = rows.find(({ key }) => key === '2');
+  assert.equal((await page.json('react_get_component_by_uid', { uid })).props.item.name, 'Product 2');
+  assert.equal((await page.json('react_get_component_source', { uid })).original.file, 'old/List.jsx');
+  const outline = await page.ok('react_outline');
+  for (const part of [/\[in frame http:\/\/127[^]*Row ×2/, /\[in frame http:\/\/localhost[^]*Row ×3/]) assert.match(outline, part);
+  assert.match(await page.ok('react_which', { element: '#row-2' }), new RegExp(`rendered by Row \\(${uid}\\)`));
+  const steps = `click #row-2; eval "frames[1].document.querySelector('.count').click()"`;
+  assert.match(await page.ok('react_profile', { steps, traceName: 'both' }), /: 2 commits/);
+  const first = async (commitIndex) => (await page.json('react_get_commit_report', { traceName: 'both', commitIndex })).components[0].name;
+  assert.deepEqual([await first(0), await first(1)], ['Shop', 'Counter']);
 });
 
 test('a portal into a frame belongs to the document that renders it', async () => {

@@ -84,8 +84,6 @@ test('state is named by hook id past hooks that fill several slots, and effects 
 
 test('commits that follow each other with no idle time keep their own reasons', async () => {
   const page = await visit('/shop/');
-  await page.tab.evaluate('loadReviews()');
-  await page.holds('reviews');
   const burst = "(async () => { for (const id of ['help', 'row-3', 'help']) await document.getElementById(id).click() })()";
   const commits = (await page.record(`eval "${burst}"`, "document.querySelector('#search').value === '3'")).map(reasonsIn);
   assert.deepEqual(commits.map(({ Shop, Help, Popup }) => [Shop, Help, Popup]), [

@@ -3,6 +3,8 @@ import { createContext } from 'react';
 const options = new URLSearchParams(location.search);
 /** With this, the shop makes none of its planted mistakes. */
 export const FIXED = options.has('fixed');
+/** With this, the reviews wait for `loadReviews()`. */
+export const SUSPENDED = options.has('suspended');
 export const ROW_MS = Number(options.get('cost') ?? 0.5);
 export const products = Array.from({ length: Number(options.get('rows') ?? 40) }, (_, id) => ({ id, name: `Product ${id}` }));
 

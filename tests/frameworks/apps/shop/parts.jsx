@@ -1,6 +1,6 @@
 import { forwardRef, lazy, memo, useContext, useEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { Locale, Theme } from './data.js';
+import { Locale, SUSPENDED, Theme } from './data.js';
 
 export const Banner = memo(function Banner({ title }) {
   return <h1>{title}</h1>;
@@ -78,4 +78,6 @@ function Stars() {
   return <p id="reviews">Five stars</p>;
 }
 
-export const Reviews = lazy(() => new Promise((resolve) => (window.loadReviews = () => resolve({ default: Stars }))));
+const load = () => new Promise((resolve) => (window.loadReviews = () => resolve({ default: Stars })));
+
+export const Reviews = SUSPENDED ? lazy(load) : Stars;
