@@ -4,19 +4,17 @@ mod help;
 mod options;
 mod print;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{Arg, ArgMatches, Command, value_parser};
+use clap::{ArgMatches, Command};
 
-use self::options::Options;
+pub use self::options::Options;
 pub use self::print::{Printer, say};
-use crate::config::{Config, PackConfig};
+use crate::config::Config;
 use crate::dispatch::{Arguments, Host, Invocation, Session};
 use crate::failure::{Failure, Result};
-use crate::packs::{self, Pack};
-use crate::{demo, mcp, words};
+use crate::{authoring, demo, mcp, words};
 
 pub fn run(words: Vec<String>) -> ExitCode {
     let (options, words) = Options::take_from(words);
@@ -49,37 +47,23 @@ async fn command(options: &Options, words: &[String]) -> Result<ExitCode> {
 }
 
 fn own_commands() -> Command {
-    let path = |name: &'static str, help: &'static str| {
-        Arg::new(name).help(help).required(true).value_parser(value_parser!(PathBuf))
-    };
-    let build = Command::new("build")
-        .about("Build a Rust crate into a pack, and print the component's path")
-        .arg(path("DIR", "The crate's folder, or a module that cargo has built already"));
-    let describe = Command::new("describe")
-        .about("Check a pack, and print its manifest as JSON")
-        .arg(path("FILE", "The component"));
     Command::new("tabscope").no_binary_name(true).bin_name("tabscope").disable_help_subcommand(true).subcommands([
         Command::new("serve").about("Serve the tools over MCP, on standard input and output").args(options::for_help()),
         Command::new("demo").about("Explain a failed test, then click in a React app and profile it"),
         Command::new("skill").about("Print the agent skill that teaches the tools").args(options::for_help()),
-        Command::new("pack").about("Build and check packs").subcommand_required(true).subcommands([build, describe]),
+        Command::new("pack")
+            .about("Build and check packs")
+            .subcommand_required(true)
+            .subcommands(authoring::commands()),
     ])
 }
 
 async fn own_command(options: &Options, matches: &ArgMatches) -> Result<ExitCode> {
-    let path = |matches: &ArgMatches, name| matches.get_one::<PathBuf>(name).cloned().unwrap_or_default();
     match matches.subcommand().map(|(name, inner)| (name, inner.subcommand())) {
         Some(("serve", _)) => serve(options).await,
         Some(("demo", _)) => demo::run(Config::load(&options.flags)?, &options.session()).await,
         Some(("skill", _)) => Ok(say(&help::skill(&start(options).await?.catalog))),
-        Some(("pack", Some(("build", matches)))) => {
-            Ok(say(&packs::build::build(&path(matches, "DIR")).map_err(failed)?.display().to_string()))
-        }
-        Some(("pack", Some(("describe", matches)))) => {
-            let file = std::path::absolute(path(matches, "FILE"))?;
-            let pack = Pack::load(PackConfig::new(file.display().to_string(), Some(file))).await.map_err(failed)?;
-            Ok(say(&serde_json::to_string(&pack.manifest)?))
-        }
+        Some(("pack", Some((command, matches)))) => authoring::run(command, matches, options).await,
         _ => unreachable!("clap accepts only the commands above"),
     }
 }
@@ -88,7 +72,7 @@ async fn serve(options: &Options) -> Result<ExitCode> {
     mcp::serve(start(options).await?).await.map(|()| ExitCode::SUCCESS).map_err(failed)
 }
 
-fn failed(error: anyhow::Error) -> Failure {
+pub fn failed(error: anyhow::Error) -> Failure {
     Failure::new("failed", format!("{error:#}"))
 }
 

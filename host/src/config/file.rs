@@ -46,12 +46,28 @@ pub struct Downloads {
 pub struct Pack {
     pub enabled: Option<bool>,
     pub path: Option<PathBuf>,
+    pub sha256: Option<Pin>,
+    pub trusted: Option<bool>,
     pub grants: Option<BTreeSet<Capability>>,
     pub origins: Option<Origins>,
     pub tools: Option<Vec<String>>,
     pub disabled_tools: Option<Vec<Spanned<String>>>,
     pub memory_mib: Option<NonZeroU32>,
     pub deadline_seconds: Option<NonZeroU32>,
+}
+
+/// A SHA-256 in lower case.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pin(pub String);
+
+impl TryFrom<String> for Pin {
+    type Error = &'static str;
+
+    fn try_from(written: String) -> Result<Self, Self::Error> {
+        let digits = written.trim().trim_start_matches("sha256:").to_lowercase();
+        crate::folders::is_sha256(&digits).then_some(Self(digits)).ok_or("a SHA-256 is 64 hexadecimal digits")
+    }
 }
 
 /// A file's text, kept so that mistakes can be placed.

@@ -58,6 +58,10 @@ pub struct PackConfig {
     pub name: String,
     /// With none, it is built in.
     pub path: Option<PathBuf>,
+    /// The hash that the file must have.
+    pub sha256: Option<String>,
+    /// Whether the file may be a native library, which runs outside the sandbox.
+    pub trusted: bool,
     pub grants: BTreeSet<Capability>,
     pub origins: Origins,
     pub tools: Vec<String>,
@@ -120,6 +124,8 @@ impl PackConfig {
         Self {
             name,
             path,
+            sha256: None,
+            trusted: false,
             grants: BTreeSet::new(),
             origins: Origins::loopback(),
             tools: Vec::new(),
@@ -134,6 +140,8 @@ impl PackConfig {
         Self {
             name: self.name,
             path: table.path.map(|path| source.resolve(&path)).or(self.path),
+            sha256: table.sha256.map(|pin| pin.0).or(self.sha256),
+            trusted: table.trusted.unwrap_or(self.trusted),
             grants: table.grants.unwrap_or(self.grants),
             origins: table.origins.unwrap_or(self.origins),
             tools: table.tools.unwrap_or(self.tools),

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use flate2::read::GzDecoder;
 
 use crate::config::PackConfig;
@@ -41,7 +41,7 @@ impl Source {
         let metadata = fs::metadata(&path).with_context(unreadable)?;
         ensure!(metadata.is_file(), "{} is not a file", path.display());
         let note = format!("{}.hash", folders::fingerprint(&path, &metadata));
-        let hash = match CACHE.read(&note).filter(|hash| is_sha256(hash)) {
+        let hash = match CACHE.read(&note).filter(|hash| folders::is_sha256(hash)) {
             Some(hash) => hash,
             None => {
                 let hash = folders::sha256(fs::read(&path).with_context(unreadable)?);
@@ -49,6 +49,9 @@ impl Source {
                 hash
             }
         };
+        if let Some(pin) = config.sha256.as_ref().filter(|pin| **pin != hash) {
+            bail!("{} has the SHA-256 {hash}, and plugins.toml pins {pin}", path.display());
+        }
         Ok(Self::File { path, hash })
     }
 
@@ -71,6 +74,7 @@ impl Source {
         let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let path = path.display();
         ensure!(folders::sha256(&bytes) == *hash, "{path} has changed since tabscope started");
+        ensure!(!is_native(&bytes), "{path} is a native library, not a component");
         ensure!(bytes.starts_with(b"\0asm"), "{path} is not WebAssembly");
         ensure!(
             !bytes.starts_with(b"\0asm\x01\0\0\0"),
@@ -80,6 +84,7 @@ impl Source {
     }
 }
 
-fn is_sha256(text: &str) -> bool {
-    text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+/// Whether a file that starts like this is a shared library: ELF, Mach-O or PE.
+pub fn is_native(start: &[u8]) -> bool {
+    [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"].iter().any(|magic| start.starts_with(magic))
 }
