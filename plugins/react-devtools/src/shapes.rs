@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use tabscope_sdk::prelude::*;
 use tabscope_sdk::text::clip;
+pub use tabscope_sdk::text::{counted, inline};
 
 /// The room for a long list in a reply of 128 KiB, with a margin for its wrapping and for masks.
 const LIST_BYTES: usize = 122 * 1024;
@@ -53,11 +54,6 @@ pub fn noted(mut object: Value, notes: impl IntoIterator<Item = String>) -> Repl
     Reply::json(&object)
 }
 
-/// A name from the page, fit to stand inside a line of text.
-pub fn inline(name: &str) -> String {
-    clip(name, 80).replace(|letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'), " ")
-}
-
 /// Milliseconds, without the noise below the page's clock resolution.
 pub fn rounded(time: f64) -> f64 {
     (time * 1000.0).round() / 1000.0 + 0.0
@@ -67,9 +63,4 @@ pub fn rounded(time: f64) -> f64 {
 pub fn tenths(time: f64) -> String {
     let tenths = (time * 10.0).round() as u64;
     format!("{}.{}", tenths / 10, tenths % 10)
-}
-
-/// `1 commit`, `2 commits`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

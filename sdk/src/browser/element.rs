@@ -103,6 +103,16 @@ fn gone(locator: &Locator) -> Error {
     Error::new("stale-ref", format!("the element of {locator} is no longer on the page"))
 }
 
+impl Frame<'_> {
+    /// A ref's number for each of this frame's elements, in two round trips however many they are.
+    pub fn refs_of(&self, elements: &[Object]) -> Result<Vec<u64>> {
+        let described = self.tab().send_all(elements.iter().map(describe).collect(), None)?;
+        let named =
+            |response| Ok(RefNode { frame: self.info().id.clone(), node: node_in(response)?, meaning: String::new() });
+        self.tab().assign_refs(described.iter().map(named).collect::<Result<_>>()?)
+    }
+}
+
 impl<'t> Element<'t> {
     /// The element behind an object of the isolated world.
     pub fn new(locator: Locator, isolated: Object<'t>) -> Self {
@@ -170,8 +180,15 @@ impl fmt::Display for Element<'_> {
 }
 
 fn node_of(object: &Object) -> Result<i64> {
-    let described: Value = object.frame().send("DOM.describeNode", json!({ "objectId": object.id() }))?;
-    Ok(i64::deserialize(&described["node"]["backendNodeId"])?)
+    node_in(&object.frame().tab().send_one(describe(object))?)
+}
+
+fn describe(object: &Object) -> Command {
+    object.frame().command("DOM.describeNode", json!({ "objectId": object.id() }))
+}
+
+fn node_in(described: &Response) -> Result<i64> {
+    Ok(i64::deserialize(&described.parse::<Value>()?["node"]["backendNodeId"])?)
 }
 
 fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

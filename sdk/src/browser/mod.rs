@@ -6,6 +6,7 @@
 mod element;
 mod frame;
 mod object;
+pub mod outline;
 pub mod preview;
 mod sources;
 mod tab;

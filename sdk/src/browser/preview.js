@@ -4,6 +4,7 @@
  * @property {string[]} [path] Show only what is at this path.
  * @property {number} [offset] At the path, skip this many items.
  * @property {(value: any) => string | undefined} [label] Gives the words that stand for a framework's own objects.
+ * @property {(value: any) => unknown} [unwrap] Gives what a framework's box, such as a signal or a ref, holds.
  */
 
 /**
@@ -11,7 +12,7 @@
  * @param {unknown} root
  * @param {PreviewOptions} options
  */
-function preview(root, { wholeLevels = 0, path = [], offset = 0, label }) {
+function preview(root, { wholeLevels = 0, path = [], offset = 0, label, unwrap = (value) => value }) {
   // Text is sent far past where it will be cut, so that a secret across the cut is still recognised.
   const TEXT = 12_000;
   const [WIDTH, WHOLE_WIDTH, LEVELS] = [100, 500, 3];
@@ -56,7 +57,7 @@ function preview(root, { wholeLevels = 0, path = [], offset = 0, label }) {
   /** @param {() => unknown} read @param {unknown[]} ancestors */
   function copyOf(read, ancestors) {
     try {
-      const value = read();
+      const value = unwrap(read());
       const shown = wordsFor(value) ?? value ?? null;
       if (typeof shown === 'string') {
         left.text -= Math.min(shown.length, TEXT);
@@ -97,7 +98,7 @@ function preview(root, { wholeLevels = 0, path = [], offset = 0, label }) {
       while (index < size && nameOf(keyAt(index), index) !== step) index++;
       if (index === size) return { missing: depth };
       names.push(step === 'value' && typeof target.name === 'string' ? target.name.slice(0, 200) : null);
-      target = read(keyAt(index));
+      target = unwrap(read(keyAt(index)));
     } catch {
       return { missing: depth };
     }

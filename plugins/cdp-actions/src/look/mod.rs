@@ -23,6 +23,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use tabscope_aria::{Dom, Tree, quote};
 use tabscope_sdk::prelude::*;
 use tabscope_sdk::secrets;
+pub use tabscope_sdk::text::counted;
 pub use tabscope_view::origin_of;
 use tabscope_view::{Snapshot, View, not_visible};
 
@@ -54,12 +55,6 @@ pub fn clip(text: &str) -> String {
 /// The line that starts a reply about a page.
 pub fn headline(tab: &Tab, title: &str) -> String {
     format!("Tab {} {} {}", tab.id(), quoted(title, 100), clip_to(&tab.url(), 200))
-}
-
-/// Such as `1 row` or `2 rows`.
-pub fn counted(count: usize, noun: &str) -> String {
-    let ending = if noun.ends_with('x') || noun.ends_with("ch") { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
 
 /// The element that a tool is to look at. Looking does no harm, so of several that a selector matches it is the first.
