@@ -145,7 +145,8 @@ function verdict(text) {
 }
 
 function packTables(settings) {
-  const built = readdirSync(join(ROOT, 'plugins')).filter((name) => existsSync(packPath(name)));
+  const isBuiltIn = (name) => !existsSync(join(ROOT, 'plugins', name, 'Cargo.lock'));
+  const built = readdirSync(join(ROOT, 'plugins')).filter((name) => isBuiltIn(name) && existsSync(packPath(name)));
   const table = (name) => {
     const keys = { ...(existsSync(packPath(name)) && { path: packPath(name) }), ...settings[name] };
     return [`[packs.${name}]`, ...Object.entries(keys).map(([key, value]) => `${key} = ${JSON.stringify(value)}`)].join('\n');

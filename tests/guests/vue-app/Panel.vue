@@ -1,0 +1,7 @@
+<script>
+export default { name: 'Panel' };
+</script>
+
+<template>
+  <section><slot /></section>
+</template>
