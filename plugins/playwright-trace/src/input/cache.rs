@@ -14,9 +14,11 @@ const CACHE_BYTES: usize = 256 << 20;
 /// Path, size and time of change; for a folder, also those of its files.
 pub type Key = (FileInfo, Vec<FolderEntry>);
 
+type Cached = (Key, Rc<Handle>, Rc<Loaded>);
+
 thread_local! {
     /// Most lately used last.
-    static CACHE: RefCell<Vec<(Key, Rc<Handle>, Rc<Loaded>)>> = const { RefCell::new(Vec::new()) };
+    static CACHE: RefCell<Vec<Cached>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Removes the trace at that path, and gives it if the file is unchanged.

@@ -138,11 +138,14 @@ impl Scrubber<'_> {
         };
         let starts_like = |signatures: &[&[u8]]| signatures.iter().any(|signature| bytes.starts_with(signature));
         let Some(text) = std::str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0')) else {
-            return match () {
-                () if starts_like(PICTURES) || bytes.get(4..8) == Some(b"ftyp") => self.picture((full, name), writer),
-                () if starts_like(FONTS) => writer.copy(self.trace.archive(), full, name),
-                () => Ok(self.opaque.push(name.to_owned())),
-            };
+            if starts_like(PICTURES) || bytes.get(4..8) == Some(b"ftyp") {
+                return self.picture((full, name), writer);
+            }
+            if starts_like(FONTS) {
+                return writer.copy(self.trace.archive(), full, name);
+            }
+            self.opaque.push(name.to_owned());
+            return Ok(());
         };
         let plain = strip_colours(text.to_owned());
         let scrubbed = Some(mask(&plain)).filter(|masked| *masked != plain).unwrap_or_else(|| text.to_owned());

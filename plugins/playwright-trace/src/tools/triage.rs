@@ -56,8 +56,8 @@ fn triage_run(args: &TriageArgs, collection: &Collection) -> Result<Reply> {
 }
 
 fn write_reports(args: &TriageArgs, mut reply: Reply, report: &Report) -> Result<Reply> {
-    let formats: [(_, fn(&Report) -> String); 2] =
-        [(&args.html, report::html::render), (&args.markdown, report::markdown::render)];
+    type Render = fn(&Report) -> String;
+    let formats: [(_, Render); 2] = [(&args.html, report::html::render), (&args.markdown, report::markdown::render)];
     for (path, render) in formats {
         if let Some(path) = path {
             let mut output = path.create()?;

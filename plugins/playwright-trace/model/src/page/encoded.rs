@@ -102,7 +102,7 @@ impl Scanner<'_> {
         if self.peek()? == b'{' {
             while self.peek()? != b'}' {
                 match self.peek()? {
-                    b'"' => drop(self.string()?),
+                    b'"' => _ = self.string()?,
                     _ => self.at += 1,
                 }
             }
