@@ -7,8 +7,6 @@ use crate::{Action, Kind, StackFrame, Trace};
 
 /// The first format whose runner always writes `error` events.
 const FORMAT_WITH_VERDICT: u32 = 7;
-/// All that the call of a failed assertion says.
-pub(crate) const EXPECT_FAILED: &str = "Expect failed";
 
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub enum Status {
@@ -178,11 +176,8 @@ impl<'a> Judge<'a> {
     /// An error is repeated on every enclosing step. One that was caught inside a step is a different one.
     fn innermost(&self, mut index: usize) -> usize {
         let error = |at: usize| self.actions[at].error.as_deref().unwrap_or_default();
-        let repeats = |parent: usize, child: usize| {
-            error(parent).contains(headline(error(child)))
-                || (self.actions[parent].kind == Kind::Expect && error(child) == EXPECT_FAILED)
-        };
-        while let Some(child) = self.failed_child[index].filter(|child| repeats(index, *child)) {
+        while let Some(child) = self.failed_child[index].filter(|child| error(index).contains(headline(error(*child))))
+        {
             index = child;
         }
         index
@@ -200,7 +195,7 @@ impl<'a> Judge<'a> {
     fn failure_of(&self, index: usize) -> Failure {
         let action = &self.actions[index];
         let message = match (&action.error, action.matcher()) {
-            (Some(error), Some(matcher)) if error == EXPECT_FAILED => {
+            (Some(error), Some(matcher)) if error == "Expect failed" => {
                 let facts = [
                     ("Locator", action.locator().map(str::to_owned)),
                     ("Expected", action.expected()),

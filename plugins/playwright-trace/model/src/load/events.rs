@@ -10,7 +10,6 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Names, entry_name};
-use crate::failure::EXPECT_FAILED;
 use crate::page::{Content, Phase, SheetOverride, Snapshot};
 use crate::text::{error_text, strip_colours};
 use crate::{Action, Attachment, Context, Kind, Level, LogLine, Message, Picture, StackFrame, Viewport, json};
@@ -201,7 +200,7 @@ impl EventFile {
             action.error = Some(error_text(text(error.get("message").or(error.get("value")).unwrap_or(error))));
         } else if event.result["matches"].as_bool() == Some(action.params["isNot"] == true) {
             // In format 6 this is the only sign that an assertion failed.
-            action.error = Some(EXPECT_FAILED.into());
+            action.error = Some("Expect failed".into());
         }
         action.result = event.result;
     }
