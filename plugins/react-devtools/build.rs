@@ -21,7 +21,8 @@ fn main() -> io::Result<()> {
     let mut body = String::new();
     for name in names {
         let module = fs::read_to_string(Path::new("src/page").join(name))?;
-        for line in module.lines().map(str::trim).filter(|line| is_code(line)) {
+        let after_imports = module.rsplit_once(".js';\n").map_or(&*module, |(_, rest)| rest);
+        for line in after_imports.lines().map(str::trim).filter(|line| is_code(line)) {
             body.extend([line.strip_prefix("export ").unwrap_or(line), "\n"]);
         }
     }
@@ -31,8 +32,8 @@ fn main() -> io::Result<()> {
     fs::write(Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("agent.js"), body)
 }
 
-/// Imports and whole-line comments are left out.
+/// Whole-line comments are left out.
 fn is_code(line: &str) -> bool {
     let is_comment = line == "/**" || line.starts_with('*') || line.starts_with("/*") && line.ends_with("*/");
-    !(line.is_empty() || is_comment || line.starts_with("//") || line.starts_with("import "))
+    !(line.is_empty() || is_comment || line.starts_with("//"))
 }

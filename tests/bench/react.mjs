@@ -90,7 +90,13 @@ async function compareReading(peer) {
     }
     for (const [way, through] of ['MCP', 'shell'].entries()) {
       const [ours, theirs] = [median(times[way]), median(times[way + 2])];
-      table[`${job}, ${through}`] = { ms: tidy(ours), 'peer ms': tidy(theirs), 'times as fast': tidy(theirs / ours), bytes: bytes[way], 'peer bytes': bytes[way + 2] };
+      table[`${job}, ${through}`] = {
+        ms: tidy(ours),
+        'peer ms': tidy(theirs),
+        'times as fast': tidy(theirs / ours),
+        bytes: bytes[way],
+        'peer bytes': bytes[way + 2],
+      };
     }
   }
   console.table(table);
@@ -123,7 +129,12 @@ async function measureRecording() {
       times.stop.push(performance.now() - began);
     }
     const [plain, recorded, stop] = Object.values(times).map(median);
-    table[`React ${build}`] = { 'commit ms': tidy(plain), 'recorded ms': tidy(recorded), 'added %': tidy((recorded / plain - 1) * 100), 'stop ms': tidy(stop) };
+    table[`React ${build}`] = {
+      'commit ms': tidy(plain),
+      'recorded ms': tidy(recorded),
+      'added %': tidy((recorded / plain - 1) * 100),
+      'stop ms': tidy(stop),
+    };
     await tab.close();
   }
   console.table(table);

@@ -61,7 +61,8 @@ export async function start({ routes, flags, env } = {}) {
 }
 
 /** Hooks as `[id, name, value or inner hooks]`. */
-export const briefHooks = (hooks) => hooks.map(({ id, name, value, subHooks }) => [id, name, subHooks.length > 0 ? briefHooks(subHooks) : value]);
+export const briefHooks = (hooks) =>
+  hooks.map(({ id, name, value, subHooks }) => [id, name, subHooks.length > 0 ? briefHooks(subHooks) : value]);
 
 /** The reasons of the first component of each name in a commit report. */
 export const reasonsIn = ({ components }) => Object.fromEntries(components.toReversed().map(({ name, reasons }) => [name, reasons]));

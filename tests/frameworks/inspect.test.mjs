@@ -5,7 +5,12 @@ import { until } from '../lib/index.mjs';
 import { bundle } from './bundle.mjs';
 import { briefHooks, lineOf, start } from './fixtures.mjs';
 
-const routes = { '/plain': '<p>No React</p>', ...(await bundle('shop')), ...(await bundle('hooks')), ...(await bundle('shop', { at: 'old', react: '18' })) };
+const routes = {
+  '/plain': '<p>No React</p>',
+  ...(await bundle('shop')),
+  ...(await bundle('hooks')),
+  ...(await bundle('shop', { at: 'old', react: '18' })),
+};
 const { visit, site, mcp, sandbox } = await start({ routes, env: { CDP_FRAME_SITES: 'localhost' } });
 const shop = await visit('/shop/?suspended');
 const at = (file, text) => `shop/${file}:${lineOf(`shop/${file}`, text)}`;
@@ -28,18 +33,21 @@ test('huge, cyclic and throwing props give a small reply', async () => {
   assert.deepEqual([many[1], many.at(-1)], [{ n: 1 }, `[${100_001 - many.length} more]`]);
   assert.match(long, /^x+… \[1000000 characters\]$/);
   assert.match(rest.revoked, /^\[threw /);
-  assert.deepEqual({ ...rest, revoked: 0 }, {
-    ring: { name: 'ring', self: '[circular]' },
-    revoked: 0,
-    big: '12345678901234567890n',
-    stock: { '[type]': 'Map', hat: 3 },
-    deep: { a: { b: { c: '[max depth]' } } },
-    account: { name: 'ada', apiKey: '<masked>' },
-    header: { name: 'Authorization', value: '<masked>' },
-    missing: null,
-    trap: { value: '[threw no entry]' },
-    level: 2,
-  });
+  assert.deepEqual(
+    { ...rest, revoked: 0 },
+    {
+      ring: { name: 'ring', self: '[circular]' },
+      revoked: 0,
+      big: '12345678901234567890n',
+      stock: { '[type]': 'Map', hat: 3 },
+      deep: { a: { b: { c: '[max depth]' } } },
+      account: { name: 'ada', apiKey: '<masked>' },
+      header: { name: 'Authorization', value: '<masked>' },
+      missing: null,
+      trap: { value: '[threw no entry]' },
+      level: 2,
+    },
+  );
   assert.ok(JSON.stringify(reply).length < 10_000);
 });
 
@@ -70,15 +78,24 @@ test('errors keep the wording that agents know', async () => {
   await says(/DOM element is not managed by React/, 'not-found', 'react_get_component_by_dom_element', { element: '#plain' });
   await says(/DOM element is required/, 'invalid-arguments', 'react_get_component_by_dom_element', { element: ' ' });
   await shop.tab.evaluate('window.breakLogin = true');
-  await says(/Failed to inspect hooks. Cause: the login is broken/, 'script-error', 'react_get_component_by_uid', { uid: await shop.uid('Login'), includeHooks: true });
+  await says(/Failed to inspect hooks. Cause: the login is broken/, 'script-error', 'react_get_component_by_uid', {
+    uid: await shop.uid('Login'),
+    includeHooks: true,
+  });
   await shop.tab.evaluate('window.breakLogin = false');
   assert.deepEqual(await shop.json('react_get_component_source', { uid: await shop.uid('main') }), { source: null });
 });
 
 test('which takes a ref from perceive, follows portals, and looks above foreign elements', async () => {
-  const [ref] = (await shop.ok('perceive')).split('\n').find((line) => line.includes('Clear')).match(/@\d+/);
+  const [ref] = (await shop.ok('perceive'))
+    .split('\n')
+    .find((line) => line.includes('Clear'))
+    .match(/@\d+/);
   const text = await shop.ok('react_which', { element: ref });
-  assert.match(text, new RegExp(`rendered by Toolbar \\(r\\d+\\) at ${at('parts.jsx', '>Clear<')}\nDefined at ${at('parts.jsx', 'function Toolbar')}\n`));
+  assert.match(
+    text,
+    new RegExp(`rendered by Toolbar \\(r\\d+\\) at ${at('parts.jsx', '>Clear<')}\nDefined at ${at('parts.jsx', 'function Toolbar')}\n`),
+  );
   assert.match(text, new RegExp(`Props: \\{"onClear":"\\[fn.*\n.*\n {2}Shop \\(r\\d+\\) at ${at('Shop.jsx', '<Toolbar')}$`));
   assert.match(await shop.ok('react_which', { element: '#legend' }), /rendered by Legend[^]*first:\n {2}Shop .*$/);
 
@@ -90,12 +107,24 @@ test('which takes a ref from perceive, follows portals, and looks above foreign 
 
 test('the outline folds rows and follows Suspense', async () => {
   const outline = async () => (await shop.ok('react_outline')).replace(/ r\d+/g, '');
-  const parts = ['Banner [memo]', 'Badge [memo]', 'Field', 'Toolbar [memo]', 'Legend [memo]', 'Ribbon', 'Panel > Hint', 'Help', 'Login', 'Diagnostics'];
-  const expected = (suspense) => [
-    'createRoot() #shop > Shop > Locale.Provider > Theme.Provider',
-    ...[...parts, suspense, 'List > Row ×40 [memo]'].map((line) => `  ${line}`),
-    'createRoot() #counter > Counter',
-  ].join('\n');
+  const parts = [
+    'Banner [memo]',
+    'Badge [memo]',
+    'Field',
+    'Toolbar [memo]',
+    'Legend [memo]',
+    'Ribbon',
+    'Panel > Hint',
+    'Help',
+    'Login',
+    'Diagnostics',
+  ];
+  const expected = (suspense) =>
+    [
+      'createRoot() #shop > Shop > Locale.Provider > Theme.Provider',
+      ...[...parts, suspense, 'List > Row ×40 [memo]'].map((line) => `  ${line}`),
+      'createRoot() #counter > Counter',
+    ].join('\n');
   assert.equal(await outline(), expected('Suspense [suspended] > Hint'));
   await shop.tab.evaluate('loadReviews()');
   await shop.holds('reviews');
@@ -162,7 +191,8 @@ test('roots are found in shadow DOM and inside other roots', async () => {
 });
 
 test('frames of this site and another, with different Reacts, share one space of uids and one trace', async () => {
-  site.routes['/frames'] = `<iframe src="/plain"></iframe><iframe src="/shop/?rows=2"></iframe><iframe src="${site.otherOrigin}/old/?rows=3" width="600" height="800"></iframe>`;
+  site.routes['/frames'] =
+    `<iframe src="/plain"></iframe><iframe src="/shop/?rows=2"></iframe><iframe src="${site.otherOrigin}/old/?rows=3" width="600" height="800"></iframe>`;
   const page = await visit('/frames', "frames[1].document.querySelector('li')");
   const rows = await until(async () => {
     const { results } = await page.json('react_find_components', { name: 'Row' });
@@ -183,7 +213,9 @@ test('frames of this site and another, with different Reacts, share one space of
 
 test('a portal into a frame belongs to the document that renders it', async () => {
   const page = await visit('/shop/');
-  await page.tab.evaluate(() => void (window.popupContainer = document.body.appendChild(document.createElement('iframe')).contentDocument.body));
+  await page.tab.evaluate(
+    () => void (window.popupContainer = document.body.appendChild(document.createElement('iframe')).contentDocument.body),
+  );
   await page.ok('click', { element: '#help' });
   const { uid } = await page.json('react_get_component_by_dom_element', { element: '#popup' });
   assert.equal((await page.json('react_get_owner_stack', { uid })).at(-1).uid, await page.uid('Shop'));

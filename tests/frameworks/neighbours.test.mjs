@@ -48,7 +48,14 @@ test('the DevTools extension keeps its hook and hears every commit, before and a
 
 test("Vite's hot reload works, uids and state survive it, and sources follow the edit", async (t) => {
   const root = copyOf('shop');
-  const vite = await createServer({ root, configFile: false, cacheDir: join(root, 'node_modules/.vite'), plugins: [react()], logLevel: 'silent', server: { host: '127.0.0.1', port: 0 } });
+  const vite = await createServer({
+    root,
+    configFile: false,
+    cacheDir: join(root, 'node_modules/.vite'),
+    plugins: [react()],
+    logLevel: 'silent',
+    server: { host: '127.0.0.1', port: 0 },
+  });
   t.after(() => vite.close());
   await vite.listen();
   const page = await visit(vite.resolvedUrls.local[0]);
@@ -63,8 +70,15 @@ test("Vite's hot reload works, uids and state survive it, and sources follow the
     edit(file, '</h2>', '</h2>\n<hr />');
     await page.holds(`document.querySelectorAll('hr').length === ${added + 1}`);
     assert.equal((await source()).line, line + 1);
-    assert.match(await page.ok('react_which', { element: '#help' }), new RegExp(`at parts.jsx:${lineOf('shop/parts.jsx', 'id="help"') + added + 1}\n`));
-    assert.deepEqual(briefHooks((await page.json('react_get_component_by_uid', { uid, includeHooks: true })).hooks)[1], [null, 'Toggle', [[1, 'State', true]]]);
+    assert.match(
+      await page.ok('react_which', { element: '#help' }),
+      new RegExp(`at parts.jsx:${lineOf('shop/parts.jsx', 'id="help"') + added + 1}\n`),
+    );
+    assert.deepEqual(briefHooks((await page.json('react_get_component_by_uid', { uid, includeHooks: true })).hooks)[1], [
+      null,
+      'Toggle',
+      [[1, 'State', true]],
+    ]);
     // The second round has tabscope's hook in place before Vite's preamble.
     await page.ok('reload');
     await page.holds("document.querySelector('#help')");
@@ -91,9 +105,20 @@ test('Next.js: Server Components, hooks, sources and a profile', async (t) => {
   assert.doesNotMatch(outline, /RedirectBoundary/);
   assert.match(await page.ok('react_outline', { full: true }), /RedirectBoundary/);
   const which = await page.ok('react_which', { element: '#like' });
-  assert.match(which, new RegExp(`by Like \\(r\\d+\\) at ${at('Like.jsx', '<button')}\nDefined at ${at('Like.jsx', 'function Like')}\nProps: {"start":3}`));
-  assert.match(which, new RegExp(`Article \\(Server Component\\) at ${at('page.jsx', '<Like')}\n {2}Home \\(Server Component\\) at ${at('page.jsx', '<Article')}`));
-  assert.match(await page.ok('react_which', { element: 'h1' }), new RegExp(`by Article \\(Server Component\\) at ${at('page.jsx', '<h1')}`));
+  assert.match(
+    which,
+    new RegExp(`by Like \\(r\\d+\\) at ${at('Like.jsx', '<button')}\nDefined at ${at('Like.jsx', 'function Like')}\nProps: {"start":3}`),
+  );
+  assert.match(
+    which,
+    new RegExp(
+      `Article \\(Server Component\\) at ${at('page.jsx', '<Like')}\n {2}Home \\(Server Component\\) at ${at('page.jsx', '<Article')}`,
+    ),
+  );
+  assert.match(
+    await page.ok('react_which', { element: 'h1' }),
+    new RegExp(`by Article \\(Server Component\\) at ${at('page.jsx', '<h1')}`),
+  );
   assert.deepEqual(await page.json('react_get_owner_stack', { uid: await page.uid('Like') }), []);
 
   const profile = await page.ok('react_profile', { steps: 'click #like' });

@@ -10,14 +10,26 @@ function offerTools() {
   window.calls = 0;
   const odd = () => {
     const shared = { ok: 1 };
-    const result = { run() {}, table: new Map(), big: 2n ** 70n, twice: [shared, shared], get trap() { throw new Error('no'); } };
+    const result = {
+      run() {},
+      table: new Map(),
+      big: 2n ** 70n,
+      twice: [shared, shared],
+      get trap() {
+        throw new Error('no');
+      },
+    };
     return Object.assign(result, { loop: result });
   };
   answer({
     name: 'shop',
     description: 'Shop tools',
     tools: [
-      tool('find', object({ id: { type: 'integer', minimum: 1 } }), async ({ id }) => (window.calls++, { id, rows: [document.getElementById(`row-${id}`)] })),
+      tool(
+        'find',
+        object({ id: { type: 'integer', minimum: 1 } }),
+        async ({ id }) => (window.calls++, { id, rows: [document.getElementById(`row-${id}`)] }),
+      ),
       tool('read', object({ element: { 'x-mcp-type': 'HTMLElement' } }), ({ element, other }) => [element.textContent, other?.textContent]),
       tool('odd', object({}), odd),
       tool('nothing', object({}), () => {}),
@@ -35,7 +47,12 @@ function offerTools() {
 }
 
 function offerLate() {
-  const tools = Array.from({ length: 60 }, (_, n) => ({ name: `tool_${n}`, description: 'Long. '.repeat(50), inputSchema: {}, execute: () => n }));
+  const tools = Array.from({ length: 60 }, (_, n) => ({
+    name: `tool_${n}`,
+    description: 'Long. '.repeat(50),
+    inputSchema: {},
+    execute: () => n,
+  }));
   addEventListener('devtoolstooldiscovery', (event) => queueMicrotask(() => event.respondWith({ name: 'late', tools })));
 }
 
@@ -46,7 +63,12 @@ function registerWebMcp() {
 }
 
 const pageWith = (script) => `<p id="row-1">One</p><p id="row-2">Two</p><script>(${script})()</script>`;
-const routes = { '/plain': '<p>Plain</p>', '/tools': pageWith(offerTools), '/late': pageWith(offerLate), '/webmcp': pageWith(registerWebMcp) };
+const routes = {
+  '/plain': '<p>Plain</p>',
+  '/tools': pageWith(offerTools),
+  '/late': pageWith(offerLate),
+  '/webmcp': pageWith(registerWebMcp),
+};
 const { visit, site, mcp, sandbox } = await start({ routes, flags: ['--enable-features=WebMCP'] });
 const page = await visit('/tools', 'window.calls === 0');
 const call = (toolName, params) => ['execute_3p_developer_tool', { toolName, params: params && JSON.stringify(params) }];
@@ -55,12 +77,16 @@ test('the list is fenced, and follows the protocol on groups and names', async (
   const lines = (await page.ok('list_3p_developer_tools')).split('\n');
   const [, nonce] = lines[0].match(/^--- PAGE CONTENT \(untrusted\) nonce=(\w+) ---$/);
   assert.deepEqual(lines.filter((line) => line.startsWith('---')).slice(1), [`--- END PAGE CONTENT nonce=${nonce} ---`]);
-  assert.deepEqual(lines.filter((line) => line.startsWith('Group')), [
-    'Group "shop": "Shop tools"',
-    'Group "Angular"',
-    'Group "broken" is left out, because the description of tool 1 is not of type string.',
-  ]);
-  const schemaOf = (name) => lines.filter((line) => line.startsWith(`name="${name}"`)).map((line) => JSON.parse(line.split('inputSchema=')[1]));
+  assert.deepEqual(
+    lines.filter((line) => line.startsWith('Group')),
+    [
+      'Group "shop": "Shop tools"',
+      'Group "Angular"',
+      'Group "broken" is left out, because the description of tool 1 is not of type string.',
+    ],
+  );
+  const schemaOf = (name) =>
+    lines.filter((line) => line.startsWith(`name="${name}"`)).map((line) => JSON.parse(line.split('inputSchema=')[1]));
   assert.deepEqual(schemaOf('read')[0].properties.element, { type: 'object', properties: { uid: { type: 'string' } }, required: ['uid'] });
   assert.deepEqual(schemaOf('login')[0].properties, { password: { type: 'string' } });
   assert.deepEqual([schemaOf('find').length, schemaOf('fine').length], [1, 0]);
@@ -68,7 +94,9 @@ test('the list is fenced, and follows the protocol on groups and names', async (
 });
 
 test('elements go out as refs and come back in, marked or not', async () => {
-  const { rows: [row] } = await page.json(...call('find', { id: 2 }));
+  const {
+    rows: [row],
+  } = await page.json(...call('find', { id: 2 }));
   assert.match(row.uid, /^@\d+$/);
   assert.deepEqual(await page.json(...call('read', { element: row, other: { uid: '#row-1' } })), ['Two', 'One']);
   assert.equal(JSON.parse(await sandbox.ok(['execute-3p-developer-tool', page.tab.id, 'angular:di_graph'])), 'graph');
@@ -111,7 +139,10 @@ test("a schema's references are not fetched, and one to itself does no harm", as
 });
 
 test('a navigation notes the tools in one line, and leaves other pages alone', async () => {
-  assert.match(await mcp.ok('open', { url: `${site.origin}/tools` }), /^This page offers 12 tools of its own; list_3p_developer_tools shows them\.$/m);
+  assert.match(
+    await mcp.ok('open', { url: `${site.origin}/tools` }),
+    /^This page offers 12 tools of its own; list_3p_developer_tools shows them\.$/m,
+  );
   assert.doesNotMatch(await mcp.ok('nav', { url: `${site.origin}/plain` }), /offers/);
   assert.equal(await mcp.ok('list_3p_developer_tools'), 'This page offers no tools.');
   assert.match(await mcp.ok('eval', { script: "'__dtmcp' in window" }), /false/);
@@ -123,7 +154,10 @@ test('a listener may answer late, and a long list comes in pages', async () => {
   let reply = await mcp.call('list_3p_developer_tools');
   assert.ok(reply.next);
   for (; reply; reply = reply.next && (await mcp.follow(reply))) names.push(...reply.text.match(/tool_\d+/g));
-  assert.deepEqual(names, Array.from({ length: 60 }, (_, n) => `tool_${n}`));
+  assert.deepEqual(
+    names,
+    Array.from({ length: 60 }, (_, n) => `tool_${n}`),
+  );
 });
 
 test('WebMCP tools are noted, listed, validated and run', async () => {

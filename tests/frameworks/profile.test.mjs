@@ -38,12 +38,14 @@ test('the errors of recording, and a failed step ends it', async () => {
   await says(/Unknown trace "nope"/, 'not-found', 'react_profile', { steps: 'click #help', compare: 'nope' });
   assert.equal(await page.tab.evaluate("document.querySelector('#popup')"), null);
   await says(/steps/, 'invalid-arguments', 'react_profile');
-  assert.ok((await page.call('react_profile', { steps: 'no-such-step' })).isError);
+  assert.ok((await page.call('react_profile', { steps: 'no-such-step', traceName: 'failed' })).isError);
+  await says(/Unknown trace/, 'not-found', 'react_get_trace_overview', { traceName: 'failed' });
 
   assert.deepEqual(await page.json('react_start_profiling', { traceName: 't' }), { status: 'started', traceName: 't' });
   await says(/Already profiling trace "t"/, 'busy', 'react_profile', { steps: 'click #help' });
   assert.deepEqual(await page.json('react_stop_profiling'), { status: 'stopped', traceName: 't', commits: 0 });
-  for (const commitIndex of [0, -1]) await says(/Commit index out of range/, 'not-found', 'react_get_commit_report', { traceName: 't', commitIndex });
+  for (const commitIndex of [0, -1])
+    await says(/Commit index out of range/, 'not-found', 'react_get_commit_report', { traceName: 't', commitIndex });
   assert.match(await page.ok('react_profile', { traceName: 't' }), /committed nothing/);
 });
 
@@ -86,11 +88,21 @@ test('commits that follow each other with no idle time keep their own reasons', 
   const page = await visit('/shop/');
   const burst = "(async () => { for (const id of ['help', 'row-3', 'help']) await document.getElementById(id).click() })()";
   const commits = (await page.record(`eval "${burst}"`, "document.querySelector('#search').value === '3'")).map(reasonsIn);
-  assert.deepEqual(commits.map(({ Shop, Help, Popup }) => [Shop, Help, Popup]), [
-    [undefined, ['state: hook 1'], ['mount']],
-    [['state: hook 0'], ['parent'], ['parent']],
-    [undefined, ['state: hook 1'], undefined],
-  ]);
+  assert.deepEqual(
+    commits.map(({ Shop, Help, Popup }) => [Shop, Help, Popup]),
+    [
+      [undefined, ['state: hook 1'], ['mount']],
+      [['state: hook 0'], ['parent'], ['parent']],
+      [undefined, ['state: hook 1'], undefined],
+    ],
+  );
+});
+
+test('a commit in which nothing rendered is not counted', async () => {
+  const page = await visit('/shop/');
+  await page.ok('click', { element: '#row-3' });
+  // Setting the same state again makes React render Shop, find no change, and commit all the same.
+  assert.deepEqual(await page.record('eval "document.querySelector(`#row-3`).click()"', 'true'), []);
 });
 
 test('a commit of thousands is paged, and its profile stays small', async () => {

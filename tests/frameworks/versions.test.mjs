@@ -25,17 +25,36 @@ for (const react of VERSIONS) {
     await t.test('the tree has both roots and each kind of component', async () => {
       const { nodes, note } = await page.json('react_get_component_tree');
       const kinds = Object.fromEntries(nodes.map(({ name, type }) => [name, type]));
-      const wanted = { Shop: 'function', Counter: 'class', 'ForwardRef(Field)': 'forwardRef', 'Memo(Row)': 'memo', 'Memo(Legend)': 'memo', 'Theme.Provider': 'context', Suspense: 'suspense', main: 'host' };
+      const wanted = {
+        Shop: 'function',
+        Counter: 'class',
+        'ForwardRef(Field)': 'forwardRef',
+        'Memo(Row)': 'memo',
+        'Memo(Legend)': 'memo',
+        'Theme.Provider': 'context',
+        Suspense: 'suspense',
+        main: 'host',
+      };
       assert.deepEqual({ ...kinds, ...wanted }, kinds);
-      assert.deepEqual(names(nodes.filter(({ type }) => type === 'root')), Array(2).fill(react === '17' ? 'createLegacyRoot()' : 'createRoot()'));
+      assert.deepEqual(
+        names(nodes.filter(({ type }) => type === 'root')),
+        Array(2).fill(react === '17' ? 'createLegacyRoot()' : 'createRoot()'),
+      );
       assert.equal(note, undefined);
     });
 
     await t.test('hooks nest, and reading them leaves the app alone', async () => {
       const read = async (name) => briefHooks((await page.inspect(name, { includeHooks: true })).hooks);
       await page.holds('helpEffects === 1');
-      assert.deepEqual(await read('Help'), [[0, 'Ref', 1], [null, 'Toggle', [[1, 'State', false]]], [2, 'Effect', '[fn]']]);
-      assert.deepEqual(await read('Memo(Badge)'), [[null, 'Locale', 'en'], [null, 'Theme', { accent: 'teal' }]]);
+      assert.deepEqual(await read('Help'), [
+        [0, 'Ref', 1],
+        [null, 'Toggle', [[1, 'State', false]]],
+        [2, 'Effect', '[fn]'],
+      ]);
+      assert.deepEqual(await read('Memo(Badge)'), [
+        [null, 'Locale', 'en'],
+        [null, 'Theme', { accent: 'teal' }],
+      ]);
       assert.deepEqual(await read('Memo(Legend)'), [[0, 'State', 'In stock']]);
       assert.deepEqual(await page.tab.evaluate('[helpRenders.current, helpEffects]'), [1, 1]);
     });
@@ -50,7 +69,11 @@ for (const react of VERSIONS) {
     });
 
     await t.test('a definition is mapped to its original line', async () => {
-      for (const [name, file, text] of [['Memo(Row)', 'List.jsx', 'function Row'], ['Counter', 'Counter.jsx', 'class Counter'], ['Memo(Legend)', 'parts.jsx', 'function Legend']]) {
+      for (const [name, file, text] of [
+        ['Memo(Row)', 'List.jsx', 'function Row'],
+        ['Counter', 'Counter.jsx', 'class Counter'],
+        ['Memo(Legend)', 'parts.jsx', 'function Legend'],
+      ]) {
         const { source, original } = await page.json('react_get_component_source', { uid: await page.uid(name) });
         assert.match(source.fileName, /^http:.*\/main\.js$/);
         assert.equal(`${original.file}:${original.line}`, `${react}/${at(file, text)}`);
@@ -59,7 +82,10 @@ for (const react of VERSIONS) {
 
     await t.test('a local update lists only what rendered', async () => {
       const [commit, ...more] = await page.record('click .count', "document.querySelector('.count').textContent === 'Visits: 1'");
-      assert.deepEqual([names(commit.components), reasonsIn(commit).Counter, commit.priority, more], [['Counter', 'button'], ['state: count'], 'Unknown', []]);
+      assert.deepEqual(
+        [names(commit.components), reasonsIn(commit).Counter, commit.priority, more],
+        [['Counter', 'button'], ['state: count'], 'Unknown', []],
+      );
       assert.deepEqual((await page.inspect('Counter')).state, { count: 1, unit: 'times' });
     });
 
@@ -75,7 +101,8 @@ for (const react of VERSIONS) {
         // React 17 has cleared the old props by the time that it commits.
         react === '17' ? 'Panel ×1' : 'Panel ×1.*its key is new',
         'Shop ×1.*state changed \\(hook 0\\)',
-      ]) assert.match(text, new RegExp(cause));
+      ])
+        assert.match(text, new RegExp(cause));
       assert.doesNotMatch(text, /Banner|Locale|Counter/);
       assert.ok(Buffer.byteLength(text) < 3000);
 
@@ -109,7 +136,10 @@ for (const react of VERSIONS) {
     assert.match(help.note, /production build/);
     assert.equal((await page.json('react_get_component_source', { uid })).original.line, lineOf('shop/parts.jsx', 'function Help'));
     assert.match(await page.ok('react_get_owner_stack', { uid }), /^\[\]\nThis is a production build/);
-    assert.match(await page.ok('react_which', { element: '#row-3 b' }), new RegExp(`${at('List.jsx', 'function Row')}\nProps: .*Product 3`));
+    assert.match(
+      await page.ok('react_which', { element: '#row-3 b' }),
+      new RegExp(`${at('List.jsx', 'function Row')}\nProps: .*Product 3`),
+    );
 
     const text = await page.ok('react_profile', { steps: KEYSTROKE[0], traceName: 'built' });
     assert.match(text, new RegExp(`1\\. \\S+ ×13: memo defeated by \`onSelect\`.*${at('List.jsx', 'function Row')}`));

@@ -38,7 +38,10 @@ async function discover(windowListeners, wanted) {
   /** @returns {Group[]} */
   const known = () => page.__dtmcp?.toolGroups ?? [];
   /** @param {string | null} name */
-  const toolNamed = (name) => known().flatMap(({ tools }) => tools).find((tool) => tool.name === name);
+  const toolNamed = (name) =>
+    known()
+      .flatMap(({ tools }) => tools)
+      .find((tool) => tool.name === name);
 
   async function askPage() {
     /** @type {Group[]} */

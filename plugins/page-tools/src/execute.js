@@ -40,7 +40,8 @@ async function execute(name, input, marker, elementKeys, ...elements) {
         return '<Threw when read>';
       }
     };
-    if (!Array.isArray(value)) return Object.fromEntries(Object.keys(value).map((key) => [key.toWellFormed(), member(key)]));
+    if (!Array.isArray(value))
+      return Object.fromEntries(Object.keys(value).map((key) => [key.toWellFormed(), member(key)]));
     const items = [];
     while (items.length < value.length && room > 0) items.push(member(items.length));
     return items.length < value.length ? [...items, `<${value.length - items.length} more>`] : items;

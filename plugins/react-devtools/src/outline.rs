@@ -22,8 +22,7 @@ pub struct Outline {
 
 /// Outline a React app as short text: components with uids, repeats folded, Suspense state, Server Components.
 ///
-/// `A > B` means that B is A's only child, `×200` that there are so many siblings of this shape, and `+40`
-/// that so many components below are not shown. The uid is that of the first.
+/// `A > B`: B is A's only child. `×200`: siblings of one shape. `+40`: components below that are not shown.
 #[tool(read_only)]
 pub fn react_outline(tab: &Tab, args: Outline) -> Result<Reply> {
     let react = React::new(tab);

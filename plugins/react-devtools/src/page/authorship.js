@@ -12,7 +12,11 @@ function isAppsJsx(made) {
   const stack = (isFiber(made) ? made._debugStack : made.debugStack)?.stack;
   if (typeof stack !== 'string') return false;
   // After the message and React's element factory comes the code that called it.
-  const caller = stack.split('\n', 4).slice(2).find((frame) => frame.includes(':')) ?? '';
+  const caller =
+    stack
+      .split('\n', 4)
+      .slice(2)
+      .find((frame) => frame.includes(':')) ?? '';
   return stack.includes('UnknownOwner') || (caller !== '' && !LIBRARY_SCRIPT.test(caller));
 }
 

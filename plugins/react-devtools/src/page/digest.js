@@ -1,7 +1,18 @@
 // Turning a commit's renders into reasons, and counting together those of one component that share them.
 
 import { codeOf } from './equality.js';
-import { Tag, contextName, contextOf, elementFiber, isComponent, nameOf, ownerOf, plainName, typeOf, unwrap } from './fibers.js';
+import {
+  Tag,
+  contextName,
+  contextOf,
+  elementFiber,
+  isComponent,
+  nameOf,
+  ownerOf,
+  plainName,
+  typeOf,
+  unwrap,
+} from './fibers.js';
 import { siteOf } from './owners.js';
 import { changedProviders, reasonsFor } from './reasons.js';
 

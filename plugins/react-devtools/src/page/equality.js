@@ -35,4 +35,5 @@ export function sameContent(first, second) {
 }
 
 /** @param {unknown} definition */
-export const codeOf = (definition) => (typeof definition === 'function' ? Function.prototype.toString.call(definition) : '');
+export const codeOf = (definition) =>
+  typeof definition === 'function' ? Function.prototype.toString.call(definition) : '';

@@ -81,7 +81,8 @@ export const unwrap = (type) => (typeof type === 'object' && type ? unwrap(type.
 
 /** @param {any} type @returns {string} */
 function givenName(type) {
-  const name = type?.displayName || (typeof type === 'object' && type ? givenName(type.render ?? type.type) : type?.name);
+  const name =
+    type?.displayName || (typeof type === 'object' && type ? givenName(type.render ?? type.type) : type?.name);
   return typeof name === 'string' ? name : '';
 }
 
@@ -127,7 +128,7 @@ export function serverComponentsOf({ _debugInfo: info }) {
 export function walk(start, visit) {
   // `return` may lead into the stale tree, so the way back is remembered.
   const above = [];
-  for (let fiber = start; ; ) {
+  for (let fiber = start; ;) {
     if (visit(fiber, above.length) !== false && fiber.child) {
       above.push(fiber);
       fiber = fiber.child;

@@ -17,7 +17,12 @@ function hookCallers() {
   const frames = /** @type {any[]} */ (V8Error().stack);
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   // Above the app's frames lie this function, `note`, the dispatcher's method and React's own export.
-  const own = frames.slice(4, frames.findIndex((frame) => frame.getFunctionName() === callComponent.name)).reverse();
+  const own = frames
+    .slice(
+      4,
+      frames.findIndex((frame) => frame.getFunctionName() === callComponent.name),
+    )
+    .reverse();
   return own.slice(1).map((frame, caller) => [frame.getFunctionName() ?? '', String(own[caller].getPosition())]);
 }
 
@@ -47,9 +52,15 @@ function noteTaker(lineage, replay) {
     return slot;
   };
   /** @template T @param {string} name @param {T} value */
-  const note = (name, value, counted = true) => (replay.calls.push({ name, counted, value, callers: hookCallers() }), value);
+  const note = (name, value, counted = true) => (
+    replay.calls.push({ name, counted, value, callers: hookCallers() }),
+    value
+  );
   /** @param {Function} real @returns {(...given: unknown[]) => unknown} */
-  const inert = (real) => (...given) => (replay.running ? undefined : real(...given));
+  const inert =
+    (real) =>
+    (...given) =>
+      replay.running ? undefined : real(...given);
   /** @param {any} context */
   const readContext = (context) => {
     const wanted = context._context ?? context;

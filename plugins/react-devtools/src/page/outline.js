@@ -2,7 +2,16 @@
 // crosses to the pack as one row.
 
 import { appJudge } from './authorship.js';
-import { Tag, contextOf, elementFiber, isComponent, isDevelopment, nameOf, plainName, serverComponentsOf } from './fibers.js';
+import {
+  Tag,
+  contextOf,
+  elementFiber,
+  isComponent,
+  isDevelopment,
+  nameOf,
+  plainName,
+  serverComponentsOf,
+} from './fibers.js';
 import { startsFor } from './tree.js';
 import { uidOf } from './uids.js';
 

@@ -1,6 +1,17 @@
 // Who wrote a component's JSX, and where.
 
-import { Tag, isComponent, isDevelopment, isFiber, lineageOf, ownerOf, plainName, rootOf, unwrap, walk } from './fibers.js';
+import {
+  Tag,
+  isComponent,
+  isDevelopment,
+  isFiber,
+  lineageOf,
+  ownerOf,
+  plainName,
+  rootOf,
+  unwrap,
+  walk,
+} from './fibers.js';
 import { entryOf } from './tree.js';
 import { lookUp } from './uids.js';
 

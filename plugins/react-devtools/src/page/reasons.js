@@ -50,7 +50,8 @@ export function changedProviders({ contexts, providers }) {
 
 /** @param {Render} render @param {boolean} deferred @returns {[name: string, before: unknown, after: unknown][]} */
 function changedState({ fiber, state, oldState }, deferred) {
-  if (fiber.tag === Tag.class) return changedKeys(oldState ?? {}, state).map((key) => [key, oldState?.[key], state[key]]);
+  if (fiber.tag === Tag.class)
+    return changedKeys(oldState ?? {}, state).map((key) => [key, oldState?.[key], state[key]]);
   if (!hasHooks(fiber) || !state) return [];
   const before = hookSlots(oldState);
   const types = deferred ? fiber._debugHookTypes?.filter((type) => !UNCOUNTED_HOOKS.includes(type)) : undefined;
@@ -61,14 +62,17 @@ function changedState({ fiber, state, oldState }, deferred) {
     if (!old || !causes) return [];
     const pendingChanged = name === 'ActionState' && old.next?.memoizedState !== slot.next?.memoizedState;
     if (pendingChanged) return [[`hook ${id}`, false, true]];
-    return Object.is(old.memoizedState, slot.memoizedState) ? [] : [[`hook ${id}`, old.memoizedState, slot.memoizedState]];
+    return Object.is(old.memoizedState, slot.memoizedState)
+      ? []
+      : [[`hook ${id}`, old.memoizedState, slot.memoizedState]];
   });
 }
 
 /** Why a component mounted where its like already stood. @param {Render} render */
 function remountOf({ fiber, type, props, displaced }) {
   if (!displaced || !isComponent(fiber)) return undefined;
-  if (displaced.type === type) return displaced.key !== fiber.key && isRekeyed(displaced.props, props) ? 'key' : undefined;
+  if (displaced.type === type)
+    return displaced.key !== fiber.key && isRekeyed(displaced.props, props) ? 'key' : undefined;
   const [before, after] = [unwrap(displaced.type), unwrap(type)];
   const redefined = displaced.key === fiber.key && before?.name === after.name && codeOf(before) === codeOf(after);
   return redefined ? 'type' : undefined;

@@ -19,7 +19,11 @@ let recording = null;
 const clock = () => performance.timeOrigin + performance.now();
 
 /** @param {Trace} trace */
-const digestAll = (trace) => trace.commits.forEach((commit) => digest(trace, commit));
+function digestAll(trace) {
+  for (const commit of trace.commits) digest(trace, commit);
+  // React also commits when it finds nothing to do, as after a spare Suspense retry, at moments of its own choosing.
+  trace.commits = trace.commits.filter(({ components }) => components.length > 0);
+}
 
 /** @param {NonNullable<typeof recording>} into @param {Root} root */
 function record({ trace, latest }, root) {
@@ -102,12 +106,13 @@ export function recorderStatus(countRoots) {
   };
 }
 
-/** Ends the recording, and gives its components' renders, grouped. */
-export function stopRecording() {
+/** Ends the recording, and gives its components' renders, grouped. @param {boolean} discard */
+export function stopRecording(discard) {
   if (!recording) return null;
   const { trace, latest, undo, atLoad } = recording;
   recording = null;
   undo.forEach((step) => step());
+  if (discard) return null;
   digestAll(trace);
   traces.delete(trace.name);
   traces.set(trace.name, trace);

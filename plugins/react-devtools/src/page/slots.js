@@ -21,7 +21,7 @@ function recognise({ memoizedState: state, queue, next }) {
 /** Each hook's first slot, by id. @param {Slot | null} first */
 export function hookSlots(first) {
   const hooks = [];
-  for (let slot = first; slot; ) {
+  for (let slot = first; slot;) {
     const [name, size] = recognise(slot);
     hooks.push({ name, slot });
     for (let skipped = 0; skipped < size && slot; skipped++) slot = slot.next;

@@ -93,11 +93,16 @@ pub fn settle(react: &React) -> Result<bool> {
     Ok(false)
 }
 
-pub fn stop(react: &React) -> Result<Trace> {
+/// Gives each frame's part of the trace. One that is discarded does not replace an earlier trace of its name.
+pub fn end<'t>(react: &React<'t>, discard: bool) -> Result<Vec<(Frame<'t>, Value)>> {
     react.run_at_load(AT_LOAD, None)?;
     react.tab.refresh()?;
+    react.ask_all("stopRecording", &json!(discard))
+}
+
+pub fn stop(react: &React) -> Result<Trace> {
     let mut parts = Vec::new();
-    for (frame, mut part) in react.ask_all::<Value>("stopRecording", &Value::Null)? {
+    for (frame, mut part) in end(react, false)? {
         part["frame"] = frame.info().id.as_str().into();
         part["reloaded"] = (part["atLoad"] == true && frame.info().parent.is_none()).into();
         parts.push(part);

@@ -31,8 +31,7 @@ pub struct Profile {
 
 /// Find why a React app is slow: perform steps, and rank what rendered by time, with reasons and source lines.
 ///
-/// Recording ends once React is idle after the last step. For an update that comes later, such as a debounced
-/// one, end with a step that waits for it.
+/// Recording ends once React is idle. For a later update, such as a debounced one, end with a step that waits.
 #[tool(input, destructive)]
 pub fn react_profile(tab: &Tab, args: Profile) -> Result<Reply> {
     let react = React::new(tab);
@@ -60,10 +59,9 @@ fn record(react: &React, steps: &str, name: Option<String>) -> Result<(Trace, bo
     react.tab.take_turn(None)?;
     recording::start(react, name)?;
     let acted = tools::call("flow", &json!({ "target": react.tab.id(), "steps": steps }));
-    let settled = acted.and_then(|_| recording::settle(react));
-    // The recording ends even if a step failed, and that failure is the one to report.
-    let trace = recording::stop(react);
-    settled.and_then(|settled| Ok((trace?, settled)))
+    // The step's failure is the one to report, whatever ending the recording meets with.
+    let settled = acted.and_then(|_| recording::settle(react)).inspect_err(|_| drop(recording::end(react, true)))?;
+    Ok((recording::stop(react)?, settled))
 }
 
 fn headline(trace: &Trace) -> String {

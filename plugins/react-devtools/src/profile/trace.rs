@@ -106,10 +106,11 @@ impl Trace {
         Ok(if names.iter().any(|kept| kept == name) {
             error(": its commits ended with the page that it was recorded in, and only its causes remain".to_owned())
                 .next(Next::tool("react_profile").with("target", tab.id()).with("traceName", name))
-        } else if names.is_empty() {
-            error(String::new()).next(Next::tool("react_start_profiling").with("target", tab.id()))
+        } else if let Some(newest) = names.last() {
+            error(format!("; this tab has {}", json!(names)))
+                .next(Next::tool("react_profile").with("target", tab.id()).with("traceName", newest.as_str()))
         } else {
-            error(format!("; this tab has {}", Value::from(names)))
+            error(String::new()).next(Next::tool("react_start_profiling").with("target", tab.id()))
         })
     }
 
