@@ -10,7 +10,9 @@ mod secrets;
 mod show;
 mod tools;
 
-use tools::{causes, compare, element, inspect, network, page, performance, pictures, scrub, search, triage, trim};
+use tools::{
+    causes, compare, element, inspect, network, page, performance, pictures, replay, scrub, search, triage, trim,
+};
 
 tabscope_sdk::pack!(
     name = "playwright-trace",
@@ -39,6 +41,7 @@ tabscope_sdk::pack!(
         performance::detect_performance_anomalies,
         trim::trim_trace_archive,
         scrub::scrub_trace,
+        replay::get_replay_script,
     ],
     instructions = "For a failed Playwright test, call triage on its trace.zip, or on a whole test-results or \
         playwright-report folder. Go on to the other trace tools only if it names no cause. Their times are \

@@ -9,6 +9,7 @@ pub mod network;
 pub mod page;
 pub mod performance;
 pub mod pictures;
+pub mod replay;
 pub mod scrub;
 pub mod search;
 pub mod triage;
