@@ -54,6 +54,7 @@ pack!(
         act::evaluate::call,
         act::steps::batch,
         act::steps::flow,
+        act::journal::journal,
         // Tune
         tune::viewport::viewport,
         tune::inject::inject,

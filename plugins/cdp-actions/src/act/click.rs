@@ -5,6 +5,7 @@ use tabscope_sdk::prelude::*;
 
 use super::aftermath::{Aftermath, Dialogs};
 use super::aim::{self, Aim};
+use super::journal::Sighting;
 use super::locate::Which;
 use super::reaction::{Effects, or_closed};
 use super::watch::{self, Gesture, Standing};
@@ -80,12 +81,14 @@ pub fn deliver(seen: &mut Aftermath, element: &Element, how: &How) -> Result<Str
     for attempt in 1.. {
         let gesture = if how.js { Gesture::scripted_click() } else { Gesture::clicks(clicks) };
         seen.restart(element.frame(), Some(&gesture))?;
-        let preparation = vec![Aim::command(element, attempt > 1), gesture.arm(element.isolated())];
+        let subject = element.isolated();
+        let preparation = vec![Aim::command(element, attempt > 1), gesture.arm(subject), Sighting::command(subject)];
         let aim = meaning::send_verified(element, preparation).and_then(|prepared| {
             prepared[1].returned::<()>()?;
-            check_clickable(element, Aim::from_sighting(element, &prepared[0])?)
+            let aim = check_clickable(element, Aim::from_sighting(element, &prepared[0])?)?;
+            Ok((aim, Sighting::read(subject, prepared.get(2))))
         });
-        let aim = aim.inspect_err(|_| watch::tell(element.frame(), "stop"))?;
+        let (aim, sighting) = aim.inspect_err(|_| watch::tell(element.frame(), "stop"))?;
 
         let presses =
             (1..=clicks).flat_map(|count| ["mousePressed", "mouseReleased"].map(|kind| aim.mouse(kind, button, count)));
@@ -96,7 +99,10 @@ pub fn deliver(seen: &mut Aftermath, element: &Element, how: &How) -> Result<Str
         let done = format!("{verb} {}{}", aim.name, if how.js { " by script" } else { "" });
         let reached = send_input(seen, commands, &done).and_then(|()| seen.await_handlers(element.frame()));
         if reached.as_ref().is_err_and(|error| error.is("tab-closed")) || reached? {
-            let Some(stray) = seen.ending.as_ref().and_then(|ending| ending.stray.as_ref()) else { return Ok(done) };
+            let Some(stray) = seen.ending.as_ref().and_then(|ending| ending.stray.as_ref()) else {
+                sighting.keep(tab, "click", json!({ "double": how.double, "right": how.right, "js": how.js }));
+                return Ok(done);
+            };
             let message =
                 format!("{} moved as it was pressed, so the release fell on {stray} and nothing was clicked", aim.name);
             return Err(Error::new("misdirected", message).next(Next::again()));

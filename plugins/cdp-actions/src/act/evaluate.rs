@@ -6,6 +6,7 @@ use tabscope_sdk::prelude::*;
 use tabscope_sdk::runtime::Deadline;
 
 use super::aftermath::{Aftermath, Dialogs};
+use super::journal;
 use super::on;
 
 #[derive(Args)]
@@ -82,6 +83,7 @@ impl<'t> Run<'t> {
     fn start(tab: &'t Tab, place: &Where) -> Result<Self> {
         let seen = Aftermath::begin(tab, place.dialogs.accept_dialog)?;
         let frame = place.frame.as_deref().map_or(Ok(tab.main_frame()), |written| frame_named(tab, written))?;
+        journal::note(tab, "eval", json!({}));
         Ok(Self { seen, frame, timeout_ms: place.timeout_ms, deadline: Deadline::after(place.timeout_ms) })
     }
 

@@ -8,6 +8,7 @@ use super::aftermath::{Aftermath, Dialogs};
 use super::click::send_input;
 use super::described::brief;
 use super::field::{Facts, Field};
+use super::journal::Sighting;
 use super::keys::Chord;
 use super::locate::Which;
 use super::on;
@@ -50,7 +51,9 @@ pub fn fill(tab: &Tab, args: Fill) -> Result<Reply> {
     let field = Field::of(&element, "text")?;
     let done = format!("Filled {}", field.name);
     seen.restart(element.frame(), None)?;
+    let sighting = Sighting::of(&field.object);
     let Some(value) = args.value else {
+        sighting.keep(tab, "fill", json!({ "variable": args.secret }));
         return fill_secret(&mut seen, &field, &args.secret.unwrap_or_default(), &done);
     };
 
@@ -65,6 +68,7 @@ pub fn fill(tab: &Tab, args: Fill) -> Result<Reply> {
     } else {
         replace_selection(&mut seen, &value, &done)?;
     }
+    sighting.keep_text(&field, "fill", &value);
     let now = field.read_back(&mut seen, &done)?;
     let outcome = now.as_ref().map(|now| compare(&value, &field.before.value, &now.value));
     conclude(&mut seen, &field, now.zip(outcome), &done)
@@ -129,6 +133,7 @@ pub fn r#type(tab: &Tab, args: Type) -> Result<Reply> {
     hide_if_secret(&field, &text)?;
     let done = format!("Typed into {}", field.name);
     seen.restart(&frame, None)?;
+    Sighting::of(&field.object).keep_text(&field, "type", &text);
     for keys in text.chars().collect::<Vec<_>>().chunks(20) {
         send_input(&mut seen, keys.iter().flat_map(|&key| Chord::typing(key).commands()).collect(), &done)?;
     }

@@ -166,6 +166,11 @@ impl Chord {
         Self(Key::named(&character.to_string()).into_iter().collect())
     }
 
+    /// With each key's standard name: `Control+a`.
+    pub fn name(&self) -> String {
+        self.0.iter().map(|key| key.name.as_str()).collect::<Vec<_>>().join("+")
+    }
+
     /// Presses each key in order, and releases them in the opposite order.
     pub fn commands(&self) -> Vec<Command> {
         let held = |count: usize| self.0[..count].iter().fold(0, |held, key| held | key.modifier());

@@ -16,6 +16,7 @@ pub mod dialogs;
 pub mod evaluate;
 mod field;
 pub mod fill;
+pub mod journal;
 mod keys;
 mod loading;
 pub mod locate;

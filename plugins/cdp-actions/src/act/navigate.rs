@@ -6,6 +6,7 @@ use tabscope_sdk::tools;
 
 use super::aftermath::{Aftermath, Dialogs};
 use super::described::{address, brief};
+use super::journal::Sighting;
 use super::on;
 
 #[derive(Args)]
@@ -73,21 +74,26 @@ pub struct Reload {
 #[tool(navigate, destructive)]
 pub fn reload(tab: &Tab, args: Reload) -> Result<Reply> {
     let mut seen = Aftermath::begin(tab, args.dialogs.accept_dialog)?;
+    Sighting::of_page(tab).keep(tab, "reload", json!({}));
     tab.send_one(Command::new("Page.reload", json!({ "ignoreCache": args.hard })))?.check()?;
     arrive(&mut seen, "Reloaded", None)
 }
 
 fn traverse(tab: &Tab, steps: i32, dialogs: &Dialogs, done: &str) -> Result<Reply> {
     let mut seen = Aftermath::begin(tab, dialogs.accept_dialog)?;
+    let sighting = Sighting::of_page(tab);
     tab.perform::<String>(&TabOperation::Traverse(steps))
         .map_err(|error| if error.is("no-history") { error.next(on(tab, "status")) } else { error })?;
+    sighting.keep(tab, if steps < 0 { "back" } else { "forward" }, json!({}));
     arrive(&mut seen, done, None)
 }
 
 fn go(tab: &Tab, url: &str, accept_dialog: bool, done: &str) -> Result<Reply> {
     let mut seen = Aftermath::begin(tab, accept_dialog)?;
+    let sighting = Sighting::of_page(tab);
     let started: Value = tab.perform(&TabOperation::Navigate(url.to_owned()))?;
     let Some(error) = started["errorText"].as_str().filter(|error| !error.is_empty()) else {
+        sighting.keep(tab, "nav", json!({ "text": url }));
         return arrive(&mut seen, done, Some(url));
     };
     seen.gather(0)?;

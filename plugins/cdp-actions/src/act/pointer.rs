@@ -5,6 +5,7 @@ use tabscope_sdk::prelude::*;
 use super::aftermath::{Aftermath, Dialogs};
 use super::aim::{self, Aim, Point};
 use super::click::send_input;
+use super::journal::Sighting;
 use super::locate::{WAIT_MS, Which, locate};
 use super::on;
 use super::reaction::Effects;
@@ -20,6 +21,7 @@ pub fn hover(tab: &Tab, args: Which) -> Result<Reply> {
     let element = args.locate(tab)?;
     let aim = Aim::at(&element)?;
     let done = format!("Hovering over {}", aim.name);
+    Sighting::of(element.isolated()).keep(tab, "hover", json!({}));
     send_input(&mut seen, vec![aim.mouse("mouseMoved", "none", 0)], &done)?;
     if !element.isolated().call(script!("is_hovered.js"), ())? {
         // Aiming again names whatever has come in between.
@@ -55,6 +57,7 @@ pub fn drag(tab: &Tab, args: Drag) -> Result<Reply> {
         return Err(aim::disabled(tab, &from.name));
     }
     let done = format!("Dragged {} to {}", from.name, to.name);
+    Sighting::of(source.isolated()).keep(tab, "drag", json!({ "to": Sighting::locator_of(&target) }));
     let gesture = Gesture::drag();
     seen.restart(source.frame(), Some(&gesture))?;
     let intercept = from.root.command("Input.setInterceptDrags", json!({ "enabled": true }));

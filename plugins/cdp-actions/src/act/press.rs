@@ -5,6 +5,7 @@ use tabscope_sdk::prelude::*;
 
 use super::aftermath::{Aftermath, Dialogs};
 use super::click::{self, How, send_input};
+use super::journal::Sighting;
 use super::keys::Chord;
 use super::on;
 use super::reaction::or_closed;
@@ -41,7 +42,10 @@ pub fn press(tab: &Tab, args: Press) -> Result<Reply> {
 pub fn deliver(seen: &mut Aftermath, frame: &Frame, chord: &Chord, name: &str) -> Result<String> {
     let gesture = Gesture::key();
     seen.restart(frame, Some(&gesture))?;
-    seen.tab.send_one(gesture.arm(&frame.global(World::Isolated)))?.returned::<()>()?;
+    let page = frame.global(World::Isolated);
+    let prepared = seen.tab.send_all(vec![gesture.arm(&page), Sighting::command(&page)], None)?;
+    prepared[0].returned::<()>()?;
+    Sighting::read(&page, prepared.get(1)).keep(seen.tab, "press", json!({ "text": chord.name() }));
     let pressed = format!("Pressed {}", name.escape_debug());
     let reached = send_input(seen, chord.commands(), &pressed).and_then(|()| seen.await_handlers(frame));
     if !reached.as_ref().is_err_and(|error| error.is("tab-closed")) && !reached? {

@@ -5,6 +5,7 @@ use tabscope_sdk::browser::World;
 use tabscope_sdk::prelude::*;
 
 use super::described::tag;
+use super::journal;
 use super::locate::{WAIT_MS, locate};
 use super::on;
 
@@ -72,6 +73,7 @@ pub fn scroll(tab: &Tab, args: Scroll) -> Result<Reply> {
     if before == after && !has_arrived {
         return Err(stuck(format!("{what} goes no further {direction}: {axis} is {after} of {room}")));
     }
+    journal::note(tab, "scroll", json!({}));
     Ok(Reply::text(format!("Scrolled {what}: {axis} {before} → {after} of {room}"))
         .with_data(&json!({ "before": before, "after": after, "range": room })))
 }

@@ -6,6 +6,7 @@ use tabscope_sdk::prelude::*;
 use super::aftermath::{Aftermath, Dialogs};
 use super::described::brief;
 use super::field::Field;
+use super::journal::Sighting;
 use super::locate::Which;
 use super::on;
 
@@ -37,7 +38,9 @@ pub fn upload(tab: &Tab, args: Upload) -> Result<Reply> {
     seen.restart(element.frame(), None)?;
     let node = Element::new(element.locator().clone(), field.object.clone()).node()?;
     let listener = field.object.call_for_object(include_str!("scripts/await_files.js"), ())?;
+    let (sighting, files) = (Sighting::of(&field.object), json!({ "texts": args.files }));
     tab.perform::<()>(&TabOperation::Upload { frame: element.frame().info().id.clone(), node, paths: args.files })?;
+    sighting.keep(tab, "upload", files);
     let given = listener.map(|listener| listener.call::<Vec<String>>("function () { return this.given }", ()));
     seen.gather(0)?;
     let names = given.unwrap_or(Ok(Vec::new()));

@@ -4,6 +4,7 @@ use tabscope_sdk::prelude::*;
 use tabscope_sdk::runtime;
 
 use super::described::{address, brief};
+use super::journal;
 use super::locate::{labelled, matching, until};
 use super::on;
 
@@ -55,6 +56,9 @@ pub fn waitfor(tab: &Tab, args: WaitFor) -> Result<Reply> {
     let held = until(tab, args.timeout_ms, || all_hold().map(|hold| hold.then_some(())))?;
     let what = conditions.iter().map(|(words, _)| words.as_str()).collect::<Vec<_>>().join(" and ");
     let (elapsed, url) = ((runtime::now() - began).round(), address(&tab.url()));
+    if let Some(text) = args.text.as_ref().filter(|_| held.is_some()) {
+        journal::note(tab, "waitfor", json!({ "text": text, "gone": args.gone }));
+    }
     match (held, args.gone) {
         (Some(()), false) => Ok(Reply::text(format!("Found {what} after {elapsed} ms ({url})"))),
         (Some(()), true) => Ok(Reply::text(format!("Gone after {elapsed} ms: {what} ({url})"))),

@@ -25,3 +25,13 @@ declare var scheduler: { postTask(task: () => void, options: { priority: string 
 declare var watching: { end(): void; stop(): void } | undefined;
 /** The wait that began with the last input to a field. */
 declare var settling: Promise<void> | undefined;
+/** The latest action in this document, with the nodes that its receipt said were shown. */
+declare var acted: { mark: number; element: Element | null; state: Record<string, unknown>; text?: string | null; shown: Node[] } | undefined;
+
+/** One call in a Playwright locator. */
+interface LocatorStep {
+  call: string;
+  role?: string;
+  text?: string;
+  exact?: boolean;
+}
