@@ -4,7 +4,7 @@ import { Sandbox, packPath } from '../lib/index.mjs';
 
 export const FIXTURE = packPath('fixture');
 const GRANTED = { grants: ['read_files', 'write_files', 'secrets', 'tools'], tools: ['*'] };
-const BUILT_IN = ['playwright-trace', 'cdp-actions', 'react-devtools', 'page-tools'];
+const BUILT_IN = ['playwright-trace', 'cdp-actions', 'react-devtools', 'page-tools', 'reproduce'];
 
 /** A sandbox whose only pack is the fixture, with these settings, unless `packs` brings others. It ends with the test. */
 export function withFixture(test, settings = {}, { packs, ...options } = {}) {

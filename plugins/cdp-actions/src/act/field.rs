@@ -6,6 +6,7 @@ use tabscope_sdk::prelude::*;
 
 use super::aftermath::Aftermath;
 use super::described::Described;
+use super::journal::Sighting;
 use super::locate::describe;
 use super::{aim, on};
 use crate::look::meaning;
@@ -83,10 +84,12 @@ impl<'t> Field<'t> {
         }
     }
 
-    /// Focuses the field and selects its text.
-    pub fn focus(&self) -> Result<()> {
-        let Some(other) = self.object.call::<Option<Described>>(script!("focus_field.js"), ())? else {
-            return Ok(());
+    /// Focuses the field and selects its text. Gives what the journal needs of the moment before.
+    pub fn focus(&self) -> Result<Sighting> {
+        let commands = vec![Sighting::command(&self.object), self.object.command(script!("focus_field.js"), ())];
+        let responses = self.object.frame().tab().send_all(commands, None)?;
+        let Some(other) = responses[1].returned::<Option<Described>>()? else {
+            return Ok(Sighting::read(&self.object, responses.first()));
         };
         let message = format!(
             "{} did not keep the focus, which is on {}; nothing was typed",

@@ -51,14 +51,12 @@ pub fn fill(tab: &Tab, args: Fill) -> Result<Reply> {
     let field = Field::of(&element, "text")?;
     let done = format!("Filled {}", field.name);
     seen.restart(element.frame(), None)?;
-    let sighting = Sighting::of(&field.object);
     let Some(value) = args.value else {
-        sighting.keep(tab, "fill", json!({ "variable": args.secret }));
         return fill_secret(&mut seen, &field, &args.secret.unwrap_or_default(), &done);
     };
 
     hide_if_secret(&field, &value)?;
-    field.focus()?;
+    let sighting = field.focus()?;
     if let Some((kind, form)) = PICKED.iter().find(|(kind, _)| *kind == field.before.kind) {
         if !field.object.call(include_str!("scripts/set_value.js"), (&value,))? {
             let message =
@@ -84,8 +82,9 @@ fn replace_selection(seen: &mut Aftermath, text: &str, done: &str) -> Result<()>
 
 /// The pack is not told the secret, so it compares by what the host masks.
 fn fill_secret(seen: &mut Aftermath, field: &Field, name: &str, done: &str) -> Result<Reply> {
-    field.focus()?;
+    let sighting = field.focus()?;
     seen.tab.type_secret(name)?;
+    sighting.keep(seen.tab, "fill", json!({ "variable": name }));
     let marker = format!("<secret:{name}>");
     let Some(mut now) = field.read_back(seen, done)? else { return conclude(seen, field, None, done) };
     let bare = now.value.chars().filter(|each| each.is_alphanumeric()).collect();

@@ -7,7 +7,6 @@ use super::aftermath::{Aftermath, Dialogs};
 use super::described::brief;
 use super::field::Field;
 use super::fill::conclude;
-use super::journal::Sighting;
 use super::locate::Which;
 use super::readback::Outcome;
 use super::{aim, on};
@@ -55,9 +54,8 @@ pub fn select(tab: &Tab, args: Select) -> Result<Reply> {
 
     let done = format!("Selected {}", field.name);
     seen.restart(element.frame(), None)?;
-    field.focus()?;
     let values = Value::from_iter(chosen.iter().map(|&index| options[index].value.as_str()));
-    Sighting::of(&field.object).keep(tab, "select", json!({ "texts": values }));
+    field.focus()?.keep(tab, "select", json!({ "texts": values }));
     field.object.call::<Value>(OPTIONS, (&chosen,))?;
     let wanted = chosen.iter().map(|&index| options[index].label.as_str()).collect::<Vec<_>>().join(", ");
     let read = field.read_back(&mut seen, &done)?.map(|now| {
