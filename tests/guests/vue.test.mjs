@@ -52,6 +52,7 @@ for (const build of ['development', 'production']) {
       (await read('b', { path: 'data.user.password', unsafe_full: true })).data.user.password,
       'planted-before',
     );
+    assert.equal((await read('b', { path: 'data.header.value' })).data.header.value, '<masked>');
     await mcp.fails('not-found', 'vue_component', { component: 'b', path: 'data.nothing' });
   });
 }
@@ -89,6 +90,7 @@ test('each update has its cause: state, a computed ref, a prop, or force', async
     Row: ['prop look ×200: a new value that looks the same'],
   });
   assert.deepEqual(await causesOf('click #renew'), { Account: ['state user.password: "<masked>" → "<masked>"'] });
+  assert.deepEqual(await causesOf('click #rotate'), { Account: ['state header.value: "<masked>" → "<masked>"'] });
   assert.deepEqual(await causesOf('click #force'), { Account: ['a forced update'] });
 });
 

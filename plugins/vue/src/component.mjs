@@ -26,6 +26,6 @@ export const component = {
       const missing = JSON.stringify(steps.slice(0, values.missing + 1).join('.'));
       throw new Failure('not-found', `there is nothing at ${missing}`, { arguments: { path: null, offset: null } });
     }
-    return [jsonBlock({ ...about, ...Object(nested(steps, plain(values.copy))) })];
+    return [jsonBlock({ ...about, ...Object(nested(steps, values.names, plain(values.copy))) })];
   },
 };

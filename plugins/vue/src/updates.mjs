@@ -78,20 +78,24 @@ function readable(recording) {
 }
 
 /** @param {ReportedCause} cause */
-function wordsOf({ kind, path, through, count, isLookAlike, values }) {
+function wordsOf({ kind, path, through, count, isLookAlike, pairName, values }) {
   const change = isLookAlike
     ? 'a new value that looks the same'
-    : values?.map(({ copy }) => shown(path, plain(copy))).join(' → ');
+    : values?.map(({ copy }) => shown(path, pairName, plain(copy))).join(' → ');
   const via = through ? ` through computed ${through}` : '';
   return inline(
     `${[kind, path.join('.')].join(' ').trim()}${via}${count > 1 ? ` ×${count}` : ''}${change ? `: ${change}` : ''}`,
   );
 }
 
-/** Masked under its keys, then taken out of them, and only then cut. @param {string[]} path @param {unknown} value */
-function shown(path, value) {
-  const masked = JSON.parse(mask([JSON.stringify(nested(['', ...path], value))])[0]);
-  const text = JSON.stringify(['', ...path].reduce((outer) => Object.values(outer)[0], masked));
+/**
+ * Masked under its keys, then taken out of them, and only then cut.
+ * @param {string[]} path @param {string | null} pairName @param {unknown} value
+ */
+function shown(path, pairName, value) {
+  const names = path.map((_, index) => (index === path.length - 1 ? pairName : null));
+  const masked = JSON.parse(mask([JSON.stringify(nested(path, names, value))])[0]);
+  const text = JSON.stringify(path.reduce((outer) => Object.values(outer).at(-1), masked));
   return text.length > MOST_CHANGE_CHARACTERS ? `${text.slice(0, MOST_CHANGE_CHARACTERS)}…` : text;
 }
 

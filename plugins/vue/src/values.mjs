@@ -15,8 +15,10 @@ export function plain(copy) {
 }
 
 /**
- * A value inside the keys that lead to it, because those are what tells the masker that it is secret.
+ * A value inside the keys and names that lead to it, because those are what tells the masker that it is secret.
  * @param {string[]} path
+ * @param {(string | null)[]} names For each step that enters the `value` of a `{name, value}` pair, that name.
  * @param {unknown} value
  */
-export const nested = (path, value) => path.reduceRight((inner, key) => ({ [key]: inner }), value);
+export const nested = (path, names, value) =>
+  path.reduceRight((inner, key, index) => ({ ...(names[index] && { name: names[index] }), [key]: inner }), value);

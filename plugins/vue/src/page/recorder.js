@@ -84,6 +84,7 @@ function recorder({ roots, childrenOf, nameOf, idOf, show }, causes) {
   function report({ last, instance, count }) {
     const { kind, holder, through, values } = last;
     const path = [...((holder && causes.pathOf(instance, holder)) ?? []), keyOf(last)].filter(Boolean);
+    const name = last.key === 'value' ? Object(holder ?? instance.props).name : null;
     const shown = values?.map((value) => show(value));
     const isLookAlike =
       shown && Object(values?.[0]) === values?.[0] && JSON.stringify(shown[0]) === JSON.stringify(shown[1]);
@@ -92,6 +93,7 @@ function recorder({ roots, childrenOf, nameOf, idOf, show }, causes) {
       path,
       count,
       isLookAlike: Boolean(isLookAlike),
+      pairName: typeof name === 'string' ? name.slice(0, 200) : null,
       through: through && (causes.pathOf(instance, through)?.join('.') ?? 'ref'),
       // Without a name, the masker cannot tell whether a value is secret.
       values: path.length > 0 ? shown : undefined,

@@ -108,6 +108,8 @@ export interface ReportedCause {
   count: number;
   /** Whether a new object or function took the place of one that shows the same. */
   isLookAlike: boolean;
+  /** The name, if what changed is the `value` of a `{name, value}` pair. */
+  pairName: string | null;
   values?: { copy?: unknown }[];
 }
 
