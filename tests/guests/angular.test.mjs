@@ -152,7 +152,10 @@ test('5,000 rows give replies as short as 200 do', async () => {
     await mcp.ok('angular_tree', { name: 'price' }),
     /(Price <shop-price> @\d+\n){80}These are the first 80 of 5000\.$/,
   );
-  const { components } = JSON.parse(await sandbox.ok(['--json', 'angular-profile', ADD]))[0];
+  const steps = `eval document.querySelector('#row-3 button').click()`;
+  const { code, stdout } = await sandbox.run(['--json', 'angular-profile', steps]);
+  assert.equal(code, 0, stdout);
+  const [{ components }] = JSON.parse(stdout);
   assert.equal(components.find((each) => each.class.name === 'Row').checks, 5000);
 });
 

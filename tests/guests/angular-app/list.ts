@@ -19,7 +19,7 @@ export class Price {
   selector: 'shop-row',
   changeDetection: ChangeDetectionStrategy.Eager,
   imports: [Hint, Price],
-  template: `<shop-price [amount]="id" /><button hint="Add one" (click)="add()">Add {{ id }}</button>`,
+  template: `<shop-price [amount]="id" /><button hint="Add one" (click)="add($event)">Add {{ id }}</button>`,
 })
 export class Row {
   @Input({ alias: 'product' }) id = 0;
@@ -29,7 +29,9 @@ export class Row {
   region = inject('region' as never);
   analytics = inject(ANALYTICS, { optional: true });
 
-  add() {
+  add({ target }: Event) {
+    // At once, so that a click is seen to work however late a busy machine renders.
+    (target as Element).append('✓');
     this.cart.items.update((items) => [...items, this.id]);
   }
 }
