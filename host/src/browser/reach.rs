@@ -127,6 +127,14 @@ impl Reach {
         }
     }
 
+    /// Whether the packs' own grants cover an address. The user's limits are for trusted tools, but these must
+    /// also hold against a pack that tries to get around them.
+    pub fn is_granted(&self, address: &str) -> bool {
+        let url = Url::parse(address.strip_prefix("blob:").unwrap_or(address)).ok();
+        let covers = |origins: &Origins| url.as_ref().map_or(origins.is_everything(), |url| origins.allows(url));
+        self.granted_origins.iter().all(covers)
+    }
+
     /// Why a frame of another site may not be entered.
     pub fn cross_site_refusal(&self, address: &str) -> Option<String> {
         let host = host_of(address);

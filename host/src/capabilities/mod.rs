@@ -41,6 +41,7 @@ pub struct Guest {
     /// What the pack said as it panicked.
     pub last_words: Option<String>,
     scope: Option<Scope>,
+    logged_lines: usize,
     inputs: Handles<files::Input>,
     outputs: Handles<files::Output>,
     tabs: Handles<TabId>,
@@ -51,11 +52,12 @@ pub struct Guest {
 impl Guest {
     pub fn new(memory: MemoryCap) -> Self {
         let (inputs, outputs, tabs) = Default::default();
-        Self { memory, last_words: None, scope: None, inputs, outputs, tabs, wasi: None }
+        Self { memory, last_words: None, scope: None, logged_lines: 0, inputs, outputs, tabs, wasi: None }
     }
 
     pub fn begin(&mut self, scope: Scope) {
         self.scope = Some(scope);
+        self.logged_lines = 0;
     }
 
     /// Takes back all that the call was given, whatever the pack has held on to.

@@ -9,14 +9,21 @@ use crate::config::is_switched_on;
 use crate::dispatch::{Progress, complaints};
 use crate::failure::Result;
 
+const MAX_LOG_LINES: usize = 1000;
+
 static IS_LOGGING: LazyLock<bool> = LazyLock::new(|| is_switched_on("TABSCOPE_LOG"));
 
 impl runtime::Host for Guest {
     async fn log(&mut self, level: String, message: String) -> wasmtime::Result<()> {
         if level == "panic" {
             self.last_words = Some(message);
-        } else if let Some(scope) = self.scope.as_ref().filter(|_| *IS_LOGGING) {
-            let line = scope.call.one_line(&format!("{level}: {message}")).await;
+        } else if let Some(scope) = self.scope.as_ref().filter(|_| *IS_LOGGING && self.logged_lines <= MAX_LOG_LINES) {
+            self.logged_lines += 1;
+            let line = if self.logged_lines > MAX_LOG_LINES {
+                format!("warn: a call logs at most {MAX_LOG_LINES} lines")
+            } else {
+                scope.call.one_line(&format!("{level}: {message}")).await
+            };
             eprintln!("{} {line}", scope.pack.config.name);
         }
         Ok(())

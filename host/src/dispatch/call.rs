@@ -18,6 +18,7 @@ use crate::shapes::manifest::{TARGET_ARGUMENT, Tool, UNMASK_ARGUMENT};
 
 const MAX_BLOCK_BYTES: usize = 32 << 20;
 const MAX_SECRET_BYTES: usize = 32 << 20;
+const MAX_LINE_BYTES: usize = 4 << 10;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Progress {
@@ -156,7 +157,8 @@ impl Call {
 
     /// A pack's words, fit for a log or a progress bar.
     pub async fn one_line(&self, text: &str) -> String {
-        mask::one_line(&self.masker().await.mask(text))
+        let masked = self.masker().await.mask(text);
+        mask::one_line(&masked[..masked.floor_char_boundary(MAX_LINE_BYTES)])
     }
 
     pub async fn report(&self, progress: Progress) {

@@ -232,7 +232,7 @@ impl UsedTab {
             TabOperation::Mocks(rules) => {
                 check_reach()?;
                 if let Some(rules) = rules {
-                    tab.set_mocks(rules).await?;
+                    tab.set_mocks(scope, rules).await?;
                 }
                 json(&tab.state.borrow().mocks)
             }

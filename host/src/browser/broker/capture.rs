@@ -20,6 +20,7 @@ impl Tab {
     pub async fn capture(&self, scope: &Scope, foreground: bool, params: Value) -> Result<Json> {
         self.state.borrow().check_awake()?;
         let session = self.state.borrow().enter(None, scope)?.session.clone();
+        self.state.borrow().frames.check_all_granted(&scope.reach)?;
         if foreground {
             self.cdp.ask::<Value>(BROWSER, "Target.activateTarget", json!({ "targetId": self.id })).await?;
         }
@@ -45,6 +46,7 @@ impl Tab {
         }
         let picture = taken.map_err(|_| self.no_answer())??;
         self.state.borrow().enter(None, scope)?;
+        self.state.borrow().frames.check_all_granted(&scope.reach)?;
         Ok(picture)
     }
 }

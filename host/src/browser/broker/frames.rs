@@ -1,10 +1,11 @@
 //! A tab's frames: where each one is, which session serves it, and its script contexts.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
 use crate::browser::reach::{Reach, host_of, origin_of};
+use crate::failure::{Failure, Result};
 use crate::shapes::browser::FrameInfo;
 
 /// The main frame first, and each parent before its children.
@@ -22,6 +23,9 @@ pub struct Frame {
     site: String,
     /// What the page's scripts count as, which for `about:blank` is whoever made it.
     origin: String,
+    /// On a session's top frame: the origins of all frames that its document has had in that session. Node ids,
+    /// request ids and events are shared by a session, and outlast a frame.
+    housed: BTreeSet<String>,
     /// By the name of the world. The page's own has the empty name.
     pub contexts: HashMap<String, Context>,
 }
@@ -35,6 +39,12 @@ pub struct Context {
 
 fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
+}
+
+impl Frame {
+    pub fn inherits_origin(&self) -> bool {
+        self.url.is_empty() || self.url.starts_with("about:") || self.url.starts_with("data:")
+    }
 }
 
 impl Frames {
@@ -100,6 +110,15 @@ impl Frames {
         frame.site = Some(text(&described["domainAndRegistry"]))
             .filter(|site| !site.is_empty())
             .unwrap_or_else(|| host_of(&frame.url));
+
+        let has_own_content = described["unreachableUrl"].is_null() && !frame.inherits_origin();
+        let origin = has_own_content.then(|| origin_of(&frame.url));
+        let Some(root) = self.0.iter_mut().find(|frame| frame.session == session) else { return };
+        if described["id"] == root.id {
+            root.housed.clear();
+        } else {
+            root.housed.extend(origin);
+        }
     }
 
     pub fn on_event(&mut self, session: &str, method: &str, params: &Value) -> Option<()> {
@@ -177,16 +196,23 @@ impl Frames {
     /// What policy needs to know of where a frame is now.
     pub fn whereabouts(&self, frame: &Frame) -> Whereabouts {
         let place = |frame: &Frame| {
-            let is_inherited =
-                frame.url.is_empty() || frame.url.starts_with("about:") || frame.url.starts_with("data:");
-            let address = match (is_inherited, frame.origin.starts_with("http")) {
+            let address = match (frame.inherits_origin(), frame.origin.starts_with("http")) {
                 (true, true) => &frame.origin,
                 (true, false) if frame.parent.is_some() => return None,
                 _ => &frame.url,
             };
             Some((address.clone(), self.is_cross_site(frame)))
         };
-        Whereabouts(self.lineage(frame).filter_map(place).collect())
+        let neighbours = self.root_of(&frame.session).map(|root| root.housed.clone()).unwrap_or_default();
+        Whereabouts { lineage: self.lineage(frame).filter_map(place).collect(), neighbours }
+    }
+
+    /// Input and pictures go by position and focus, so they reach every frame of a tab, in whatever process.
+    pub fn check_all_granted(&self, reach: &Reach) -> Result<()> {
+        match self.0.iter().find(|frame| !frame.inherits_origin() && !reach.is_granted(&frame.url)) {
+            Some(frame) => Err(Failure::policy(ungranted_frame(&origin_of(&frame.url)))),
+            None => Ok(()),
+        }
     }
 
     fn is_cross_site(&self, frame: &Frame) -> bool {
@@ -215,14 +241,23 @@ impl Frames {
     }
 }
 
-/// The address of a frame and of each above it, with whether that one is cross-site.
 #[derive(Default, PartialEq)]
-pub struct Whereabouts(Vec<(String, bool)>);
+pub struct Whereabouts {
+    /// The address of a frame and of each above it, with whether that one is cross-site.
+    lineage: Vec<(String, bool)>,
+    /// The origins that cannot be kept apart from it.
+    neighbours: BTreeSet<String>,
+}
 
 impl Whereabouts {
     pub fn refusal(&self, reach: &Reach) -> Option<String> {
-        self.0.iter().find_map(|(address, is_cross_site)| {
+        let own = self.lineage.iter().find_map(|(address, is_cross_site)| {
             reach.refusal(address).or_else(|| is_cross_site.then(|| reach.cross_site_refusal(address))?)
-        })
+        });
+        own.or_else(|| Some(ungranted_frame(self.neighbours.iter().find(|origin| !reach.is_granted(origin))?)))
     }
+}
+
+fn ungranted_frame(origin: &str) -> String {
+    format!("the page embeds {origin}, which is not among the origins that plugins.toml grants to the pack")
 }

@@ -13,7 +13,9 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::cdp::Cdp;
 use super::send::after;
 use super::tab::Tab;
+use crate::browser::reach::Reach;
 use crate::browser::reach::origin_of;
+use crate::browser::wire::Scope;
 use crate::failure::{Failure, Result};
 use crate::shapes::browser::{ContextReport, Miss, MockRule, TimedRule};
 
@@ -30,9 +32,11 @@ fn check_size(rules: &impl Serialize) -> Result<()> {
 }
 
 impl Tab {
-    pub async fn set_mocks(&self, rules: Vec<MockRule>) -> Result<()> {
+    pub async fn set_mocks(&self, scope: &Scope, rules: Vec<MockRule>) -> Result<()> {
         check_size(&rules)?;
-        self.change(|state| state.mocks = rules);
+        let granted_origins = scope.reach.granted_origins.clone();
+        let reach = Reach { granted_origins, ..Reach::default() };
+        self.change(|state| (state.mocks, state.mock_reach) = (rules, reach));
         let sessions = self.state.borrow().sessions.clone();
         for session in &sessions {
             let (method, params) = self.interception();
@@ -64,7 +68,10 @@ impl Tab {
         let request = Paused { cdp: self.cdp.clone(), session: session.to_owned(), event: paused.clone() };
         let mut state = self.state.borrow_mut();
         let found = state.mocks.iter().position(|rule| rule.times != Some(0) && request.fits(rule));
-        let Some(index) = found else { return request.release() };
+        let sender = paused["frameId"].as_str().and_then(|id| state.frames.get(id)).unwrap_or(state.frames.main());
+        let is_granted = state.mock_reach.is_granted(request.url())
+            && (sender.inherits_origin() || state.mock_reach.is_granted(&sender.url));
+        let Some(index) = found.filter(|_| is_granted) else { return request.release() };
         if request.preflight_for().is_some() {
             return if state.mocks[index].status.is_some() { request.permit() } else { request.release() };
         }

@@ -88,6 +88,9 @@ impl Tab {
             }
         }
         let mut state = self.state.borrow_mut();
+        if command.method.starts_with("Input.") {
+            state.frames.check_all_granted(&scope.reach)?;
+        }
         state.is_emulating |= methods::is_override(&command.method);
         let session = state.enter(Some(&frame), scope)?.session.clone();
         let withheld = state.withheld_beside(&session, scope);

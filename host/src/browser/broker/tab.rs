@@ -17,6 +17,7 @@ use super::events::EventLog;
 use super::frames::Frames;
 use super::refs::Refs;
 use super::source_maps::SourceMaps;
+use crate::browser::reach::Reach;
 use crate::failure::{Failure, Result};
 use crate::shapes::browser::MockRule;
 
@@ -41,6 +42,8 @@ pub struct State {
     pub refs: Refs,
     pub dialogs: Dialogs,
     pub mocks: Vec<MockRule>,
+    /// The grants of the packs that left the mocks, which last while the tab goes elsewhere.
+    pub mock_reach: Reach,
     pub source_maps: SourceMaps,
     /// The page's own session first, then one for each frame in another process.
     pub sessions: Vec<String>,
