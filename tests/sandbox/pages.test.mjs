@@ -94,6 +94,22 @@ test('an ungranted frame in the same process closes the page, until its next doc
   assert.doesNotMatch(await mcp.ok(...EVENTS), /Private/);
 });
 
+test("the nodes of another origin's tab are out of reach, although it shares the process", async (t) => {
+  await tab.load(site.origin);
+  await tab.send('Runtime.evaluate', { expression: `void open('${neighbour.origin}')`, userGesture: true });
+  const { targetId } = await until(async () => (await browser.tabs()).find(({ title }) => title === 'Private'));
+  const popup = await browser.attach(targetId);
+  t.after(popup.close);
+  const documentOf = async (each) => (await each.send('DOM.getDocument')).root.backendNodeId;
+  const [own, foreign] = [await documentOf(tab), await documentOf(popup)];
+
+  const mcp = await start(t);
+  assert.match(await mcp.ok(...command('DOM.getOuterHTML', { backendNodeId: own })), /Public/);
+  await mcp.fails('cdp', ...command('DOM.getOuterHTML', { backendNodeId: foreign }));
+  await mcp.fails('cdp', ...command('DOM.resolveNode', { backendNodeId: foreign }, { world: 'page' }));
+  await mcp.fails('cdp', ...command('DOM.pushNodesByBackendIdsToFrontend', { backendNodeIds: [own, foreign] }));
+});
+
 test('an ungranted frame in another process cannot be entered, pointed at, typed into or pictured', async (t) => {
   await tab.load(`${site.origin}/far`);
   const options = { env: { CDP_FRAME_SITES: 'localhost' } };

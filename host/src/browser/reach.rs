@@ -105,6 +105,11 @@ impl Reach {
         !self.allowed_origins.iter().chain(&self.granted_origins).all(Origins::is_everything)
     }
 
+    /// Whether some pack along the chain is not granted every origin.
+    pub fn is_confined(&self) -> bool {
+        !self.granted_origins.iter().all(Origins::is_everything)
+    }
+
     /// Why a document at that address may not be entered.
     pub fn refusal(&self, address: &str) -> Option<String> {
         let Ok(url) = Url::parse(address.strip_prefix("blob:").unwrap_or(address)) else {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use super::cdp::Json;
@@ -16,6 +16,7 @@ use crate::shapes::browser::{Batch, Command, SIGNAL_FUNCTION, World};
 
 const DEFAULT_TIMEOUT_MS: u64 = 6000;
 const LONGEST_WAIT_MS: u64 = 10 * 60 * 1000;
+const PROBES: &str = "tabscope probes";
 /// These get through to a page that has crashed or shows a dialog.
 const RESCUES: [&str; 3] = ["Page.handleJavaScriptDialog", "Page.reload", "Page.stopLoading"];
 
@@ -79,7 +80,11 @@ impl Tab {
         if !RESCUES.contains(&command.method.as_str()) {
             self.state.borrow().check_awake()?;
         }
-        let frame = self.state.borrow().enter(command.frame.as_deref(), scope)?.id.clone();
+        let ids = |frame: &Frame| (frame.id.clone(), frame.session.clone());
+        let (frame, session) = self.state.borrow().enter(command.frame.as_deref(), scope).map(ids)?;
+        if scope.reach.is_confined() {
+            self.check_nodes_belong(&session, &command.params, deadline).await?;
+        }
         if let Some(world) = command.world {
             let context = self.context(&frame, world, &scope.pack, deadline).await?;
             match command.method.as_str() {
@@ -100,6 +105,23 @@ impl Tab {
             return Err(Failure::policy(format!("{} would reach into a frame that is withheld", command.method)));
         }
         Ok(session)
+    }
+
+    /// Nodes are numbered by process, which other tabs and earlier pages may share. Only a node of this session's
+    /// own frames resolves without being given a context.
+    async fn check_nodes_belong(&self, session: &str, params: &Value, deadline: Instant) -> Result<()> {
+        let named = params.get("backendNodeId").into_iter();
+        let named = named.chain(params["backendNodeIds"].as_array().into_iter().flatten());
+        let resolve =
+            |node| self.cdp.start(session, "DOM.resolveNode", json!({ "backendNodeId": node, "objectGroup": PROBES }));
+        let probes: Vec<_> = named.map(resolve).collect();
+        if !probes.is_empty() {
+            self.cdp.post(session, "Runtime.releaseObjectGroup", json!({ "objectGroup": PROBES }));
+        }
+        for probe in probes {
+            timeout_at(deadline, probe.reply()).await.map_err(|_| self.no_answer())??;
+        }
+        Ok(())
     }
 
     /// Hands a reply over, unless its frame has meanwhile gone out of reach.
