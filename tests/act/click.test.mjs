@@ -54,6 +54,26 @@ test('a button that the press itself moves away is not reported as clicked', asy
   assert.deepEqual(await hits(), ['send']);
 });
 
+test('a button that the press renders anew gets no click, and that is said', async () => {
+  await show(`<button onmousedown="this.outerHTML += ''" onclick="hit('send')">Send</button>`);
+  await refused('misdirected', 'Send');
+  assert.deepEqual(await hits(), []);
+});
+
+test('a selector is looked up again when hovering replaces its element', async () => {
+  await show(`<p><button onpointerover="$('p').innerHTML = $('template').innerHTML">Send</button></p>
+    <template><button onclick="hit('send')">Send</button></template>`);
+  await click('button');
+  assert.deepEqual(await hits(), ['send']);
+});
+
+test('a toggle that the page refuses or puts back is no success', async () => {
+  await show(`<input id="refusing" type="checkbox" onclick="return false">
+    <input id="undoing" type="checkbox" onchange="setTimeout(() => (this.checked = false), 20)">`);
+  await refused('click-no-change', '#refusing');
+  assert.match((await refused('click-no-change', '#undoing')).text, /put it back: checked true → false/);
+});
+
 test('moving, half-covered and nested targets get exactly their own click', async () => {
   await show(`<style>@keyframes arrive { from { margin-left: 900px } }</style>
     <div style="animation: arrive 600ms"><button onclick="hit('keep')">Keep</button><button onclick="hit('drop')">Drop</button></div>

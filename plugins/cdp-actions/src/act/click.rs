@@ -54,11 +54,10 @@ pub fn click(tab: &Tab, args: Click) -> Result<Reply> {
     let mut seen = Aftermath::begin(tab, args.dialogs.accept_dialog)?;
     let unsent =
         |error: Error| if error.is("unresponsive") { popup::blocked(tab, "Nothing was clicked") } else { error };
-    let element = args.which.locate(tab).map_err(unsent)?;
     if args.expect_download {
         tab.perform::<()>(&TabOperation::ExpectDownload)?;
     }
-    let done = deliver(&mut seen, &element, &args.how).map_err(unsent)?;
+    let (element, done) = args.which.act_on(tab, |element| deliver(&mut seen, element, &args.how)).map_err(unsent)?;
     let outcome = if args.expect_download {
         save_download(&mut seen, &done, args.out)
     } else {
@@ -103,8 +102,10 @@ pub fn deliver(seen: &mut Aftermath, element: &Element, how: &How) -> Result<Str
                 sighting.keep(tab, "click", json!({ "double": how.double, "right": how.right, "js": how.js }));
                 return Ok(done);
             };
-            let message =
-                format!("{} moved as it was pressed, so the release fell on {stray} and nothing was clicked", aim.name);
+            let message = format!(
+                "{} was moved or replaced as it was pressed, so the release fell on {stray} and no click reached it",
+                aim.name
+            );
             return Err(Error::new("misdirected", message).next(Next::again()));
         }
         watch::tell(element.frame(), "stop");
@@ -146,6 +147,10 @@ pub fn send_input(seen: &mut Aftermath, commands: Vec<Command>, done: &str) -> R
 }
 
 pub fn conclude(seen: &mut Aftermath, element: &Element, done: &str, how: &How) -> Result<Reply> {
+    if let Some(undoing) = seen.await_undoing()?.filter(|_| !how.double) {
+        let message = format!("{done}, and the page put it back: {undoing}");
+        return Err(Error::new("click-no-change", message).next(on(seen.tab, "perceive")));
+    }
     let standing = seen.ending.as_ref().and_then(|ending| ending.standing);
     let mut effects = match standing {
         Some(Standing::Focused | Standing::Chosen) => seen.effects(done)?,

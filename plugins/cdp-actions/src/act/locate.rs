@@ -26,6 +26,22 @@ impl Which {
     pub fn locate<'t>(&self, tab: &'t Tab) -> Result<Element<'t>> {
         locate_unverified(tab, &self.element, self.wait_ms)
     }
+
+    /// A selector or label is looked up again if the page replaces its element before anything is sent to it.
+    pub fn act_on<'t, T>(
+        &self,
+        tab: &'t Tab,
+        mut act: impl FnMut(&Element<'t>) -> Result<T>,
+    ) -> Result<(Element<'t>, T)> {
+        let mut retries = if matches!(self.element, Locator::Selector(_)) { 3 } else { 0 };
+        loop {
+            let element = self.locate(tab)?;
+            match act(&element) {
+                Err(error) if error.is("stale-ref") && retries > 0 => retries -= 1,
+                outcome => return Ok((element, outcome?)),
+            }
+        }
+    }
 }
 
 /// The one element that is meant. Where several fit, none is chosen.

@@ -6,15 +6,16 @@ use tabscope_sdk::runtime;
 use super::aftermath::{Aftermath, Sign, request};
 use super::described::{address, brief};
 use super::on;
-use super::watch::{self, What};
+use super::watch::{self, Change, What};
 
 /// How soon a page's reaction begins: if its handlers asked to be called back, and if they did not.
-const WINDOW_MS: [f64; 2] = [1200.0, 500.0];
+const WINDOW_MS: [f64; 2] = [2000.0, 500.0];
 /// How long a late change must stay unrepeated to count as a reaction, in the same two cases. The
 /// longer outlasts a clock that ticks each second.
 const UNREPEATED_MS: [f64; 2] = [350.0, 1300.0];
 /// Changes this close together are one reaction, such as a list that renders in two steps.
 const BURST_MS: f64 = 120.0;
+const UNDO_MS: u64 = 200;
 const SHOWN: usize = 3;
 
 /// What an action did, in words.
@@ -79,6 +80,19 @@ impl Aftermath<'_> {
             effects.next.get_or_insert_with(|| since_action(self.tab));
         }
         Ok(effects)
+    }
+
+    /// A toggle whose page has set a timer may yet be put back. Gives the change that did so.
+    pub fn await_undoing(&mut self) -> Result<Option<String>> {
+        let undoing = |seen: &Self| {
+            let first = seen.changes.iter().find(|change| change.what == What::State)?;
+            seen.changes.iter().find(|change| change.undoes(first)).map(Change::words)
+        };
+        let is_toggle = self.changes.iter().any(|change| change.what == What::State);
+        if is_toggle && self.ending.as_ref().is_some_and(|ending| ending.scheduled) {
+            self.until(UNDO_MS, |seen| undoing(seen).is_some() || seen.has_left())?;
+        }
+        Ok(undoing(self))
     }
 
     fn has_new_address(&self) -> bool {

@@ -11,7 +11,7 @@ use super::described::{Described, brief, tag};
 #[derive(Clone, Copy, Serialize)]
 pub struct Gesture {
     pub id: u64,
-    begins: &'static str,
+    begins: &'static [&'static str],
     ends: &'static [&'static str],
     count: u32,
     /// Whether a pointer that lands on another element is stopped.
@@ -19,24 +19,24 @@ pub struct Gesture {
 }
 
 impl Gesture {
-    fn new(begins: &'static str, ends: &'static [&'static str]) -> Self {
+    fn new(begins: &'static [&'static str], ends: &'static [&'static str]) -> Self {
         Self { id: (runtime::now() * 1000.0) as u64, begins, ends, count: 1, guarded: false }
     }
 
     pub fn clicks(count: u32) -> Self {
-        Self { count, guarded: true, ..Self::new("pointerdown", &["pointerup"]) }
+        Self { count, guarded: true, ..Self::new(&["pointerdown", "mousedown", "click"], &["pointerup"]) }
     }
 
     pub fn scripted_click() -> Self {
-        Self::new("click", &["click"])
+        Self::new(&["click"], &["click"])
     }
 
     pub fn drag() -> Self {
-        Self::new("pointerdown", &["pointerup", "dragend"])
+        Self::new(&["pointerdown"], &["pointerup", "dragend"])
     }
 
     pub fn key() -> Self {
-        Self::new("keydown", &["keyup"])
+        Self::new(&["keydown"], &["keyup"])
     }
 
     /// `subject` is an element, or for keys a frame's global object.
@@ -129,6 +129,12 @@ pub enum What {
 }
 
 impl Change {
+    /// Whether it puts back a state that an earlier one changed: `checked true → false` after `checked false → true`.
+    pub fn undoes(&self, earlier: &Self) -> bool {
+        let [now, before] = [self, earlier].map(|change| change.text.split(' ').collect::<Vec<_>>());
+        self.what == What::State && now.first() == before.first() && now.last() == before.get(1)
+    }
+
     pub fn words(&self) -> String {
         match self.what {
             What::State => tabscope_sdk::text::clip(&self.text, 80).escape_debug().to_string(),

@@ -14,7 +14,11 @@ async function aim(dom, mayBeMoving) {
     effect instanceof KeyframeEffect &&
     effect.getKeyframes().some((frame) => /left|top|right|bottom|trans|scale|rotate|margin|width|height|inset/i.test(Object.keys(frame).join()));
   if (mayBeMoving || isAnimated()) {
-    const place = () => JSON.stringify(this.getBoundingClientRect());
+    // Only the centre need stand still: some buttons pulse for ever.
+    const place = () => {
+      const { x, y, width, height } = this.getBoundingClientRect();
+      return [x + width / 2, y + height / 2].map((offset) => offset.toFixed(1)).join();
+    };
     const deadline = performance.now() + 2000;
     for (let still = 0, last = place(); still < 2 && performance.now() < deadline; last = place()) {
       await dom.nextFrame();

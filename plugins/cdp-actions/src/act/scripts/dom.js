@@ -76,7 +76,7 @@ function dom() {
     },
     hitAt(element, x, y) {
       // Asking the element's own root lets this see into a closed one.
-      let hit = /** @type {Document} */ (element.getRootNode()).elementFromPoint?.(x, y) ?? null;
+      let hit = /** @type {Document} */ (element.isConnected ? element.getRootNode() : document).elementFromPoint(x, y);
       for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && hit?.shadowRoot?.contains(inner); ) hit = inner;
       return hit;
     },

@@ -127,7 +127,7 @@ function observe(dom, element, report) {
       onMutations(observer.takeRecords());
       compare();
       hasEnded = true;
-      ticker = setInterval(compare, 100);
+      ticker = setInterval(compare, 50);
       /** @param {string} type */
       const first = (type) => events.find((event) => event.type === type);
       const [submit, click] = [first('submit'), first('click')];

@@ -4,7 +4,7 @@
  * @this {Element | typeof globalThis} the element aimed at, or the window for keys
  * @param {Dom} dom
  * @param {(dom: Dom, element: Element | null, report: (change: object) => void) => {begin(): void, finish(): object, stop(): void, during(event: Event): void}} observe
- * @param {{id: number, begins: string, ends: string[], count: number, guarded: boolean}} gesture
+ * @param {{id: number, begins: string[], ends: string[], count: number, guarded: boolean}} gesture
  */
 function watch(dom, observe, gesture) {
   const { id, begins, ends, guarded } = gesture;
@@ -47,16 +47,20 @@ function watch(dom, observe, gesture) {
   };
   /** @param {Event} event */
   const onEvent = (event) => {
-    if (phase === 'waiting' && event.type === begins && (event.isTrusted || begins === 'click')) {
+    if (phase === 'waiting' && begins.includes(event.type) && (event.isTrusted || begins[0] === 'click')) {
       const cover = otherHit(event);
       phase = cover ? 'stopped' : 'begun';
       const receiver = element ?? dom.focused() ?? document.documentElement;
       signal(cover ? 'miss' : 'begin', { element: dom.describe(cover ?? receiver) });
       changes.begin();
       [callbacksBefore, placeBefore] = [callbacks(), place()];
-    } else if (phase === 'begun' && event.type === 'pointerup' && element?.checkVisibility() && place() !== placeBefore) {
-      // The press has moved the element away, so the release would click whatever is there now.
-      stray ??= otherHit(event);
+    } else if (phase === 'begun' && event.type === 'pointerup' && element) {
+      // The press has moved the element away, or had it rendered anew, and then no click reaches it.
+      const other = otherHit(event);
+      /** @param {Element} each */
+      const isTwin = (each) => String(dom.describe(each)) === String(dom.describe(element));
+      const isLost = element.isConnected ? element.checkVisibility() && place() !== placeBefore : other && dom.lineage(other).some(isTwin);
+      if (isLost) stray ??= other;
     }
     if (phase === 'stopped' || (phase === 'begun' && stray && event.type.endsWith('click'))) {
       event.preventDefault();
