@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 const TARGET: &str = "wasm32-unknown-unknown";
+/// Inflating and searching take a quarter less time with SIMD, which the host always has.
+const FLAGS: [&str; 1] = ["-Ctarget-feature=+simd128"];
 
 #[derive(Deserialize)]
 struct Metadata {
@@ -43,7 +45,8 @@ fn compile(folder: &Path) -> Result<PathBuf> {
     let mut build = cargo(folder);
     build.args(["build", "--lib", "--message-format=json-render-diagnostics", "--target", TARGET]);
     build.args(["--profile", if has_pack_profile { "pack" } else { "release" }]);
-    build.arg("--config").arg(format!("target.{TARGET}.rustflags={}", toml::Value::from(remappings(&root))));
+    let flags = [remappings(&root), FLAGS.map(str::to_owned).to_vec()].concat();
+    build.arg("--config").arg(format!("target.{TARGET}.rustflags={}", toml::Value::from(flags)));
     let messages =
         output(&mut build).with_context(|| format!("if the target is missing: rustup target add {TARGET}"))?;
     let files = messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
