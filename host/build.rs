@@ -9,6 +9,10 @@ use sha2::{Digest, Sha256};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=host/builtin");
     println!("cargo::rerun-if-changed=host/demo");
+    // Relocating a binary of this size takes a sixth of the server's start. docs/architecture.md has the trade.
+    if env::var("TARGET")? == "x86_64-unknown-linux-gnu" {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     let (host, out) = (Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("host"), env::var("OUT_DIR")?);
     fs::write(Path::new(&out).join("builtin.rs"), format!("&[{}]", builtins(&host.join("builtin"))?))?;
     fs::write(Path::new(&out).join("demo.rs"), format!("&[{}]", files(&host.join("demo"), "")?))?;

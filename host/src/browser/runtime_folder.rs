@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use interprocess::local_socket::Name;
 
 use crate::failure::{Failure, Result};
+use crate::folders;
 
 #[derive(Clone)]
 pub struct RuntimeFolder(PathBuf);
@@ -25,8 +26,8 @@ impl RuntimeFolder {
     }
 
     fn at(path: &Path) -> io::Result<Self> {
-        fs::create_dir_all(path)?;
-        make_private(path)?;
+        // Whoever can open a socket in it can drive the browser.
+        folders::make_private(path)?;
         std::path::absolute(path).map(Self)
     }
 
@@ -70,26 +71,4 @@ pub fn user_id() -> Option<u32> {
 #[cfg(windows)]
 pub fn user_id() -> Option<u32> {
     None
-}
-
-/// Whoever can open the socket can drive the browser.
-#[cfg(unix)]
-fn make_private(path: &Path) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt};
-    let metadata = fs::metadata(path)?;
-    if Some(metadata.uid()) != user_id() {
-        return Err(io::Error::other("it belongs to another user"));
-    }
-    if metadata.mode() & 0o1000 != 0 {
-        return Err(io::Error::other("it is shared between users"));
-    }
-    if metadata.mode() & 0o077 != 0 {
-        fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
-    }
-    Ok(())
-}
-
-#[cfg(windows)]
-fn make_private(_: &Path) -> io::Result<()> {
-    Ok(())
 }

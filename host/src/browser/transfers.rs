@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::wire::HeldDownload;
 use crate::failure::{Failure, Result};
+use crate::folders::expand_home;
 use crate::shapes::browser::Download;
 
 /// The real path of a file to upload. `limit` holds the granted folders, if the caller is held to them.
@@ -43,13 +44,6 @@ fn may_upload(path: &Path, granted: &[PathBuf]) -> bool {
         |part: Component| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
     let mut folders = granted.iter().filter_map(|folder| expand_home(folder).canonicalize().ok()).chain(working);
     folders.any(|folder| path.strip_prefix(folder).is_ok_and(|inside| inside.components().all(is_plain)))
-}
-
-fn expand_home(path: &Path) -> PathBuf {
-    match (path.strip_prefix("~"), dirs::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.to_owned(),
-    }
 }
 
 /// Moves a download into a folder, under a name that stays inside it and replaces nothing.

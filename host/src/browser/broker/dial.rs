@@ -26,7 +26,7 @@ pub async fn connect(
     started: Option<&Started>,
     may_prompt: &Cell<bool>,
 ) -> Result<(Socket, bool)> {
-    #[allow(deprecated)]
+    #[allow(deprecated, reason = "the other provider takes minutes to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let unreachable = |why: String| {
         Failure::new("no-browser", format!("cannot reach a browser at {endpoint}: {why}. {HOW_TO_CONNECT}"))

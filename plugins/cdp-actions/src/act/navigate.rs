@@ -123,9 +123,13 @@ fn arrive(seen: &mut Aftermath, done: &str, wanted: Option<&str>) -> Result<Repl
     };
 
     let title = tab.main_frame().global(World::Page).command("function () { return document.title }", ());
-    let title: String = tab.send_all(vec![title], Some(1000))?[0].returned().unwrap_or_default();
+    let title: Option<String> = tab.send_all(vec![title], Some(1000))?[0].returned().ok();
     let url = tab.url();
-    let mut line = format!("{done}: {} {}", brief(&title), address(&url));
+    let mut line = format!(
+        "{done}: {} {}",
+        title.as_deref().map_or("(too busy to tell its title)".to_owned(), brief),
+        address(&url)
+    );
     let bare = |url: &str| url.trim_end_matches('/').to_lowercase();
     if let Some(wanted) =
         wanted.filter(|wanted| bare(wanted) != bare(&url) && wanted.is_ascii() && !wanted.contains(' '))
