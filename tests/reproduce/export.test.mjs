@@ -77,7 +77,7 @@ test('exported tests pass under real Playwright, and fail once the app breaks', 
   await mcp.ok('fill', { element: 'Coupon', value: 'SPRING' });
   await mcp.ok('click', { element: 'Apply' });
   await mcp.ok('waitfor', { text: '$18' });
-  await exportTo(folder, 'shop.spec.js');
+  assert.match(await exportTo(folder, 'shop.spec.js'), /getByText\("Assam × 2 One more"/);
   const env = { TEST_PASSWORD: PASSWORD, CDP_SECRET_KEY: KEY };
   const passing = await runPlaywright(folder, { env, use: { trace: 'off' } });
   assert.match(passing.output, /2 passed/);

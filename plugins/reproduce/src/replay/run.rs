@@ -10,13 +10,15 @@ use super::judge::{self, Ending, Finding};
 use super::pages::Context;
 use super::plan::Plan;
 use super::recording::{Recording, Step};
-use super::{Network, Reproduce, setup};
+use super::{Network, Reproduce, assertion, setup};
 
 /// The least and the most that a step is waited for. The first is for steps that passed in the recording.
 const PATIENCE_MS: u64 = 5000;
 pub const LONGEST_WAIT_MS: u64 = 30_000;
 /// A longer pause between two steps was the test's own doing, and is kept.
 const PAUSE_MS: f64 = 250.0;
+/// How long a getter, which does not wait by itself, is given to read what it read in the recording.
+const READING_MS: u64 = 1000;
 /// What a step may meet while the page is not ready for it.
 const PASSING: [&str; 13] = [
     "cdp",
@@ -87,6 +89,7 @@ impl<'r> Run<'r> {
             let outcome = self.prepare(position, step, last_end).and_then(|()| match failure {
                 Some(failure) => self.try_failing(step, &failure.message),
                 None if step.error.is_some() => self.keep_trying(step, step.duration()),
+                None if assertion::is_getter(step) => self.read_as_recorded(position, step),
                 None => self.keep_trying(step, step.duration() + PATIENCE_MS),
             });
             last_end = (step.end, runtime::now());
@@ -211,6 +214,22 @@ impl<'r> Run<'r> {
             }
             runtime::sleep(rest_ms.min(deadline.remaining()) as u32);
             rest_ms = (rest_ms * 2).min(100);
+        }
+    }
+
+    /// Of a run of equal getters, as `expect.poll` makes, only the last one's value let the test go on.
+    fn read_as_recorded(&mut self, position: usize, step: &'r Step) -> Result<Option<Value>> {
+        let next = self.plan.items.get(position + 1).map(|item| &self.recording.steps[item.step]);
+        let recorded = judge::recorded_value(step).filter(|_| next.is_none_or(|next| next.shown != step.shown));
+        let deadline = Deadline::after(READING_MS);
+        loop {
+            let value = self.keep_trying(step, step.duration() + PATIENCE_MS)?;
+            if value.as_ref().zip(recorded.as_ref()).is_none_or(|(now, then)| judge::is_equal(now, then))
+                || deadline.passed()
+            {
+                return Ok(value);
+            }
+            runtime::sleep(20);
         }
     }
 

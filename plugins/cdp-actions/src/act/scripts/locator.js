@@ -112,16 +112,18 @@ function locator(dom, kind) {
     const byLabel = !role || element.matches('[type=password], [type=file], [type=date], [type=time], [type=color]');
     const pool = byLabel ? '[aria-label], [aria-labelledby], button, input, output, select, textarea' : withRole(role);
     const pattern = anywhere(name);
+    const candidates = all(pool);
+    const stating = new Set(candidates.filter((each) => each.getAttributeNames().some((attribute) => /^(alt|aria-label.*|placeholder|title|value)$/.test(attribute))));
     /** @param {Element} each */
     const allWords = (each) => {
-      if (!each.firstElementChild && !each.shadowRoot && !each.hasAttributes() && !labels.has(each)) return each.textContent ?? '';
+      if (!each.firstElementChild && !each.shadowRoot && !stating.has(each) && !labels.has(each)) return each.textContent ?? '';
       const given = labelling(each, labels);
       const parts = [each, ...(each.firstElementChild ? each.querySelectorAll('[alt], [aria-label], [title]') : [])];
       const stated = parts.flatMap((part) => ['alt', 'aria-label', 'placeholder', 'title', 'value'].map((attribute) => part.getAttribute(attribute)));
       const slotted = each.querySelector('slot') && /** @type {ShadowRoot} */ (each.getRootNode()).host?.textContent;
       return [typeof given === 'string' ? given : given.map((label) => label.textContent), each.textContent, each.shadowRoot?.textContent, slotted, stated].flat().join(' ');
     };
-    const rivals = all(pool).filter((each) => each !== element && pattern.test(allWords(each)) && (byLabel || isSeen(each)));
+    const rivals = candidates.filter((each) => each !== element && pattern.test(allWords(each)) && (byLabel || isSeen(each)));
     /** @type {LocatorStep} */
     const step = byLabel ? { call: 'getByLabel', text: name } : { call: 'getByRole', role, text: name };
     if (rivals.length === 0) return [step];
@@ -157,7 +159,7 @@ function locator(dom, kind) {
   /** @type {(element: Element) => LocatorStep[] | undefined} */
   const byText = (element) => {
     const text = tidy(element.textContent);
-    if (!text || text.length > 120 || element.firstElementChild || element.shadowRoot) return;
+    if (!text || text.length > 120 || (element.firstElementChild && kind !== 'shown') || element.shadowRoot) return;
     const pattern = anywhere(text);
     // Only the elements that hold the text need be looked into.
     /** @type {(holder: ParentNode) => number} */

@@ -47,7 +47,7 @@ function observe(dom, element, report) {
     const element = dom.lineage(target)[0] ?? document.documentElement;
     const text = type === 'characterData' ? dom.textOf(target) : textIn(addedNodes);
     const lost = textIn(removedNodes);
-    if (text && globalThis.acted && globalThis.acted.shown.length < 20) globalThis.acted.shown.push(type === 'characterData' ? element : addedNodes[0]);
+    if (text && globalThis.acted && globalThis.acted.shown.length < 20) globalThis.acted.shown.push(addedNodes[0] ?? target);
     if (text || lost) return { what: text ? 'shows' : 'removed', text: text || lost };
     return { what: 'changed', text: attributeName ?? 'content', tag: dom.describe(element)[0] };
   };
