@@ -1,5 +1,6 @@
 //! The tabscope host. docs/architecture.md has the map.
 
+mod admin;
 mod authoring;
 mod browser;
 mod capabilities;

@@ -25,6 +25,13 @@ pub fn sleep(milliseconds: u32) {
     host::sleep(milliseconds);
 }
 
+/// The pack's own `settings` table in `plugins.toml`, which is empty unless the user wrote one. Settings that do not
+/// fit the type fail as `config`.
+pub fn settings<T: serde::de::DeserializeOwned>() -> Result<T> {
+    serde_json::from_str(&host::settings())
+        .map_err(|error| crate::Error::new("config", format!("the pack's `settings` in plugins.toml: {error}")))
+}
+
 /// What is wrong with a value by a JSON Schema; nothing, if it is valid. A schema that refers to another document,
 /// or whose patterns look around or back, fails as `bad-schema`.
 pub fn validate(schema: &Value, value: &Value) -> Result<Vec<String>> {

@@ -1,11 +1,13 @@
 // Times spawn to `tools/list`, beside agent-browser's MCP mode in the same run, and what the host adds to a command.
 //
+//     tests/run admin/edits    # builds the blank pack, of which twenty copies are installed
 //     cargo build --release && (cd tests/bench && npm install) && node tests/bench/startup.mjs [BINARY]
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { component, fileOf, tool } from '../admin/packs.mjs';
 import { ROOT, scratchFolder } from '../lib/index.mjs';
 
 const RUNS = 41;
@@ -14,6 +16,17 @@ const peer = join(ROOT, `tests/bench/node_modules/agent-browser/bin/agent-browse
 chmodSync(peer, 0o755);
 const home = scratchFolder();
 const env = { PATH: process.env.PATH, HOME: home, AGENT_BROWSER_SOCKET_DIR: home, AGENT_BROWSER_NO_VERSION_CHECK: '1' };
+
+// Twenty installed packs, each with five tools of three arguments.
+const crowded = ['--config', join(home, 'twenty.toml')];
+const argument = { type: 'string', description: 'A ref or a selector, such as @12 or #save.' };
+const schema = { type: 'object', properties: { target: argument, element: argument, within: argument } };
+const description = 'Show what the framework knows about an element: its component, its inputs and its source.';
+for (let number = 1; number <= 20; number++) {
+  const tools = ['tree', 'which', 'state', 'graph', 'profile'].map((name) => tool(`kit${number}_${name}`, { schema, description }));
+  const file = fileOf(component(`kit${number}`, { tools, needs: ['page_observe', 'page_script'] }));
+  execFileSync(tabscope, ['pack', 'install', file, '--yes', ...crowded], { env });
+}
 
 async function listTools(program, words) {
   const began = performance.now();
@@ -42,6 +55,7 @@ function command(program, words) {
 
 const rows = {
   'tabscope serve': () => listTools(tabscope, ['serve']),
+  'tabscope serve, 20 more packs': () => listTools(tabscope, ['serve', ...crowded]),
   'agent-browser mcp': () => listTools(peer, ['mcp']),
   'agent-browser mcp --tools all': () => listTools(peer, ['mcp', '--tools', 'all']),
   'floor: spawn `true`': () => command('true', []),
@@ -60,4 +74,5 @@ const median = (values) => Number(values.toSorted((one, other) => one - other)[v
 const medians = ([first, ...runs]) => Object.fromEntries(Object.keys(first).map((key) => [key, median(runs.map((run) => run[key]))]));
 const table = Object.fromEntries(Object.entries(samples).map(([name, runs]) => [name, medians(runs)]));
 console.table(table);
+console.log(`Twenty installed packs add ${(table['tabscope serve, 20 more packs'].ms - table['tabscope serve'].ms).toFixed(1)} ms.`);
 console.log(`Medians of ${RUNS}. Start-up, as a share of agent-browser's: ${(table['tabscope serve'].ms / table['agent-browser mcp'].ms).toFixed(2)}`);

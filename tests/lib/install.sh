@@ -10,6 +10,7 @@ install_programs() {
     local missing=()
     has_one_of chromium chromium-browser google-chrome-stable google-chrome || missing+=(chromium)
     has_one_of openssl || missing+=(openssl)
+    has_one_of docker-registry registry || missing+=(docker-registry)
     has_one_of npm || missing+=(npm)
     [ "$(uname)" != Linux ] || has_one_of Xvfb || missing+=(xvfb)
     [ ${#missing[@]} -eq 0 ] && return

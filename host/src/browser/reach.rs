@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// A list such as `["https://example.com", "*.example.org", "localhost:3000"]`, or `["*"]` for all.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub struct Origins(Vec<Pattern>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Pattern {
     written: String,
     scheme: Option<String>,

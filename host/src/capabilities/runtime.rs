@@ -45,6 +45,11 @@ impl runtime::Host for Guest {
         Ok(())
     }
 
+    async fn settings(&mut self) -> wasmtime::Result<String> {
+        let settings = self.scope.as_ref().map(|scope| scope.pack.config.settings.clone());
+        Ok(serde_json::Value::Object(settings.unwrap_or_default()).to_string())
+    }
+
     async fn validate(&mut self, schema: String, value: String) -> Result<Vec<String>> {
         complaints(&schema, &value)
     }

@@ -7,14 +7,14 @@ mod print;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 
 pub use self::options::Options;
-pub use self::print::{Printer, say};
+pub use self::print::{Printer, remark, say};
 use crate::config::Config;
 use crate::dispatch::{Arguments, Host, Invocation, Session};
 use crate::failure::{Failure, Result};
-use crate::{authoring, demo, mcp, words};
+use crate::{admin, authoring, demo, mcp, words};
 
 pub fn run(words: Vec<String>) -> ExitCode {
     let (options, words) = Options::take_from(words);
@@ -33,7 +33,7 @@ async fn command(options: &Options, words: &[String]) -> Result<ExitCode> {
         Some("help") => help::show(&*start(options).await?, words.get(1)),
         Some("--version" | "-V") => Ok(say(concat!("tabscope ", env!("CARGO_PKG_VERSION")))),
         // Building clap's commands would be a twentieth of the server's start.
-        Some("serve") if words.len() == 1 && !options.help => serve(options).await,
+        Some("serve") if words.len() == 1 && !options.help => serve(options, false).await,
         Some(own) if words::RESERVED_COMMANDS.contains(&own) => {
             let help = options.help.then(|| "--help".to_owned());
             match own_commands().try_get_matches_from(words.iter().cloned().chain(help)) {
@@ -47,29 +47,42 @@ async fn command(options: &Options, words: &[String]) -> Result<ExitCode> {
 }
 
 fn own_commands() -> Command {
+    let compact = Arg::new("compact")
+        .long("compact")
+        .action(ArgAction::SetTrue)
+        .help("Offer just two tools: one looks the others up, one calls them");
     Command::new("tabscope").no_binary_name(true).bin_name("tabscope").disable_help_subcommand(true).subcommands([
-        Command::new("serve").about("Serve the tools over MCP, on standard input and output").args(options::for_help()),
+        Command::new("serve")
+            .about("Serve the tools over MCP, on standard input and output")
+            .arg(compact)
+            .args(options::for_help()),
         Command::new("demo").about("Explain a failed test, then click in a React app and profile it"),
         Command::new("skill").about("Print the agent skill that teaches the tools").args(options::for_help()),
         Command::new("pack")
-            .about("Build and check packs")
+            .about("Install, manage and build packs")
             .subcommand_required(true)
+            .subcommands(admin::commands())
             .subcommands(authoring::commands()),
     ])
 }
 
 async fn own_command(options: &Options, matches: &ArgMatches) -> Result<ExitCode> {
     match matches.subcommand().map(|(name, inner)| (name, inner.subcommand())) {
-        Some(("serve", _)) => serve(options).await,
+        Some(("serve", _)) => {
+            serve(options, matches.subcommand_matches("serve").is_some_and(|serve| serve.get_flag("compact"))).await
+        }
         Some(("demo", _)) => demo::run(Config::load(&options.flags)?, &options.session()).await,
         Some(("skill", _)) => Ok(say(&help::skill(&start(options).await?.catalog))),
+        Some(("pack", Some((command, matches)))) if admin::has(command) => {
+            Ok(admin::run(command, matches, options).await)
+        }
         Some(("pack", Some((command, matches)))) => authoring::run(command, matches, options).await,
         _ => unreachable!("clap accepts only the commands above"),
     }
 }
 
-async fn serve(options: &Options) -> Result<ExitCode> {
-    mcp::serve(start(options).await?).await.map(|()| ExitCode::SUCCESS).map_err(failed)
+async fn serve(options: &Options, is_compact: bool) -> Result<ExitCode> {
+    mcp::serve(mcp::Live::start(&options.flags).await?, is_compact).await.map(|()| ExitCode::SUCCESS).map_err(failed)
 }
 
 pub fn failed(error: anyhow::Error) -> Failure {

@@ -46,6 +46,7 @@ pub struct Downloads {
 pub struct Pack {
     pub enabled: Option<bool>,
     pub path: Option<PathBuf>,
+    pub source: Option<String>,
     pub sha256: Option<Pin>,
     pub trusted: Option<bool>,
     pub grants: Option<BTreeSet<Capability>>,
@@ -54,6 +55,7 @@ pub struct Pack {
     pub disabled_tools: Option<Vec<Spanned<String>>>,
     pub memory_mib: Option<NonZeroU32>,
     pub deadline_seconds: Option<NonZeroU32>,
+    pub settings: Option<serde_json::Map<String, serde_json::Value>>,
 }
 
 /// A SHA-256 in lower case.

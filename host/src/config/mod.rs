@@ -11,6 +11,7 @@ use std::{env, fs, io};
 
 use toml::Spanned;
 
+pub use self::file::Pin;
 use self::file::Source;
 use crate::browser::{Origins, Settings};
 use crate::failure::{Failure, Result};
@@ -38,10 +39,11 @@ pub struct Config {
     pub browser: Arc<Settings>,
     /// The enabled packs: the built-in ones first.
     pub packs: Vec<PackConfig>,
+    disabled_packs: Vec<PackConfig>,
 }
 
 /// A name that can be checked only once the packs are known, and where it was written.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Placed {
     pub name: String,
     pub place: String,
@@ -53,11 +55,13 @@ pub struct Downloads {
     pub tokens: BTreeMap<String, String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct PackConfig {
     pub name: String,
     /// With none, it is built in.
     pub path: Option<PathBuf>,
+    /// Where `pack install` took it from.
+    pub source: Option<String>,
     /// The hash that the file must have.
     pub sha256: Option<String>,
     /// Whether the file may be a native library, which runs outside the sandbox.
@@ -68,14 +72,24 @@ pub struct PackConfig {
     pub disabled_tools: Vec<Placed>,
     pub memory_mib: u32,
     pub deadline: Duration,
-    enabled: bool,
+    /// For the pack itself to read.
+    pub settings: serde_json::Map<String, serde_json::Value>,
+    pub enabled: bool,
 }
 
 impl Config {
     pub fn load(flags: &Flags) -> Result<Self> {
+        Self::from_source(flags, read_users_file(flags)?.unwrap_or_default())
+    }
+
+    /// As if the user's file were at that path, with that text.
+    pub fn from_text(flags: &Flags, path: &Path, text: &str) -> Result<Self> {
+        Self::from_source(flags, Source { path: path.to_owned(), text: text.to_owned() })
+    }
+
+    fn from_source(flags: &Flags, source: Source) -> Result<Self> {
         let default_source = Source { path: "the default plugins.toml".into(), text: DEFAULT.to_owned() };
         let default = default_source.parse()?;
-        let source = read_users_file(flags)?.unwrap_or_default();
         let user = source.parse()?;
 
         let mut packs = Vec::new();
@@ -100,7 +114,9 @@ impl Config {
         let denied = env::var("CDP_DENY_ACTIONS").unwrap_or_default();
         deny_actions.extend(listed(&denied).map(|name| Placed { name: name.into(), place: "CDP_DENY_ACTIONS".into() }));
         let output_folder = user.output_folder.map(|folder| source.resolve(&folder));
+        let disabled_packs = packs.extract_if(.., |pack| !pack.enabled).collect();
         Ok(Self {
+            disabled_packs,
             output_folder: folders::variable("TABSCOPE_OUTPUT_DIR").or(output_folder),
             deny_actions,
             content_boundaries: user.policy.content_boundaries || is_switched_on("CDP_CONTENT_BOUNDARIES"),
@@ -111,6 +127,11 @@ impl Config {
             browser: Arc::new(user.browser.with_environment(flags.cdp.clone())?),
             packs: choose(packs, flags.packs.as_deref())?,
         })
+    }
+
+    /// The enabled ones first.
+    pub fn all_packs(&self) -> impl Iterator<Item = &PackConfig> {
+        self.packs.iter().chain(&self.disabled_packs)
     }
 
     pub fn output_folder(&self) -> &Path {
@@ -124,6 +145,7 @@ impl PackConfig {
         Self {
             name,
             path,
+            source: None,
             sha256: None,
             trusted: false,
             grants: BTreeSet::new(),
@@ -132,6 +154,7 @@ impl PackConfig {
             disabled_tools: Vec::new(),
             memory_mib: DEFAULT_MEMORY_MIB,
             deadline: Duration::from_secs(DEFAULT_DEADLINE_SECONDS.into()),
+            settings: serde_json::Map::new(),
             enabled: true,
         }
     }
@@ -140,6 +163,7 @@ impl PackConfig {
         Self {
             name: self.name,
             path: table.path.map(|path| source.resolve(&path)).or(self.path),
+            source: table.source.or(self.source),
             sha256: table.sha256.map(|pin| pin.0).or(self.sha256),
             trusted: table.trusted.unwrap_or(self.trusted),
             grants: table.grants.unwrap_or(self.grants),
@@ -148,6 +172,7 @@ impl PackConfig {
             disabled_tools: table.disabled_tools.map_or(self.disabled_tools, |names| placed(names, source)),
             memory_mib: table.memory_mib.map_or(self.memory_mib, u32::from),
             deadline: table.deadline_seconds.map_or(self.deadline, |seconds| Duration::from_secs(seconds.get().into())),
+            settings: table.settings.unwrap_or(self.settings),
             enabled: table.enabled.unwrap_or(self.enabled),
         }
     }
@@ -162,12 +187,18 @@ pub fn is_switched_on(variable: &str) -> bool {
 }
 
 /// A file in the working directory is never read unasked: a cloned repository could grant itself anything.
+pub fn users_file(flags: &Flags) -> Result<Option<PathBuf>> {
+    Ok(named_file(flags)?.or_else(|| Some(folders::configuration()?.join("plugins.toml"))))
+}
+
+fn named_file(flags: &Flags) -> Result<Option<PathBuf>> {
+    let flag = flags.config.as_ref().map(|path| std::path::absolute(folders::expand_home(path.as_ref())));
+    Ok(flag.transpose()?.or_else(|| folders::variable("TABSCOPE_CONFIG")))
+}
+
 fn read_users_file(flags: &Flags) -> Result<Option<Source>> {
-    let flag =
-        flags.config.as_ref().map(|path| std::path::absolute(folders::expand_home(path.as_ref()))).transpose()?;
-    let named = flag.or_else(|| folders::variable("TABSCOPE_CONFIG"));
-    let is_named = named.is_some();
-    let Some(path) = named.or_else(|| Some(folders::configuration()?.join("plugins.toml"))) else { return Ok(None) };
+    let is_named = named_file(flags)?.is_some();
+    let Some(path) = users_file(flags)? else { return Ok(None) };
     match fs::read_to_string(&path) {
         Ok(text) => Ok(Some(Source { path, text })),
         Err(error) if !is_named && matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
@@ -177,9 +208,8 @@ fn read_users_file(flags: &Flags) -> Result<Option<Source>> {
     }
 }
 
-/// The packs that `--packs` names, or else the enabled ones.
+/// Those of the enabled packs that `--packs` names, or else all.
 fn choose(mut packs: Vec<PackConfig>, flag: Option<&str>) -> Result<Vec<PackConfig>> {
-    packs.retain(|pack| pack.enabled);
     let Some(flag) = flag else { return Ok(packs) };
     let names = || packs.iter().map(|pack| pack.name.as_str());
     if let Some(unknown) = listed(flag).find(|wanted| names().all(|name| name != *wanted)) {

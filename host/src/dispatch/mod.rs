@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 
 pub use self::answer::{Answer, Done, Failed, Part};
 pub use self::call::{Call, Progress, ProgressSink, Scope};
-pub use self::next::Interface;
+pub use self::next::{CALL_TOOL, FIND_TOOLS, Interface};
 use self::policy::Policy;
 use self::validate::Validators;
 pub use self::validate::complaints;
@@ -21,7 +21,7 @@ pub use self::validate::validator;
 use crate::browser::Client;
 use crate::config::Config;
 use crate::failure::{Failure, Result};
-use crate::packs::Catalog;
+use crate::packs::{Catalog, Pack};
 use crate::shapes::reply::Next;
 
 pub type Arguments = Map<String, Value>;
@@ -69,7 +69,16 @@ pub struct Host {
 
 impl Host {
     pub async fn start(config: Config) -> Result<Arc<Self>> {
-        let catalog = Catalog::load(&config.packs).await?;
+        Self::with_running(config, &[]).await
+    }
+
+    /// A host for another configuration. Calls that are running in this one go on.
+    pub async fn restart(&self, config: Config) -> Result<Arc<Self>> {
+        Self::with_running(config, &self.catalog.packs).await
+    }
+
+    async fn with_running(config: Config, running: &[Arc<Pack>]) -> Result<Arc<Self>> {
+        let catalog = Catalog::load(&config.packs, running).await?;
         let policy = Policy::new(&config.deny_actions, &catalog)?;
         Ok(Arc::new(Self { config, catalog, policy, validators: Validators::default() }))
     }

@@ -1,6 +1,6 @@
 //! The `Next:` line: a call that can be run as printed, on the interface that the caller is using.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Arguments, Invocation};
 use crate::failure::Failure;
@@ -14,8 +14,13 @@ use crate::words;
 const MAX_ARGUMENT_BYTES: usize = 2000;
 const MAX_NOTE_BYTES: usize = 500;
 
+pub const FIND_TOOLS: &str = "find_tools";
+pub const CALL_TOOL: &str = "call_tool";
+
 pub enum Interface {
     Mcp,
+    /// MCP with only [`FIND_TOOLS`] and [`CALL_TOOL`].
+    Compact,
     /// With the flags, such as `--cdp`, without which a command would go elsewhere.
     Shell {
         flags: Vec<String>,
@@ -45,6 +50,7 @@ pub fn after_failure(
         .or_else(|| fallback(catalog, interface, asked, &failure.kind).and_then(print))
         .unwrap_or_else(|| match interface {
             Interface::Mcp => "tools/list".to_owned(),
+            Interface::Compact => format!("{FIND_TOOLS} {{}}"),
             Interface::Shell { flags } => {
                 let command = catalog.get(&asked.tool).map(|entry| words::hyphenated(&entry.tool.name));
                 shell_line(["help".to_owned()].into_iter().chain(command).collect(), flags, masker)
@@ -71,6 +77,7 @@ pub fn print(
     }
     let mut line = match interface {
         Interface::Mcp => format!("{} {}", tool.name, Value::Object(arguments)),
+        Interface::Compact => format!("{CALL_TOOL} {}", json!({ "name": tool.name, "arguments": arguments })),
         Interface::Shell { flags } => shell_line(words::spell(tool, &arguments), flags, masker),
     };
     if let Some(note) = note {
@@ -100,7 +107,7 @@ fn fallback(catalog: &Catalog, interface: &Interface, asked: &Invocation, kind: 
     let mut next = Next::again();
     let note = match (kind, interface) {
         ("invalid-arguments" | "unknown-tool", Interface::Shell { .. }) => return None,
-        ("invalid-arguments", Interface::Mcp) => {
+        ("invalid-arguments", _) => {
             let required = catalog.get(&asked.tool)?.tool.schema["required"].as_array().into_iter().flatten();
             for name in required.filter_map(Value::as_str).filter(|name| !asked.arguments.contains_key(*name)) {
                 next = next.with(name, format!("<{name}>"));

@@ -11,8 +11,7 @@ use rmcp::transport::async_rw::AsyncRwTransport;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::sync::Mutex;
 
-use super::listing;
-use crate::dispatch::Host;
+use super::Server;
 
 type Input = Box<dyn AsyncRead + Send + Unpin>;
 type Output = Box<dyn AsyncWrite + Send + Unpin>;
@@ -21,11 +20,11 @@ type Output = Box<dyn AsyncWrite + Send + Unpin>;
 pub struct Stdio {
     reader: AsyncRwTransport<RoleServer, Input, DuplexStream>,
     output: Arc<Mutex<Output>>,
-    host: Arc<Host>,
+    server: Server,
 }
 
 impl Stdio {
-    pub fn new(host: Arc<Host>) -> Self {
+    pub fn new(server: Server) -> Self {
         let (input, output) = streams();
         let output = Arc::new(Mutex::new(output));
         // The reader answers malformed messages itself.
@@ -36,14 +35,14 @@ impl Stdio {
                 write_line(&shared, line).await.ok();
             }
         });
-        Self { reader: AsyncRwTransport::new(input, complaints), output, host }
+        Self { reader: AsyncRwTransport::new(input, complaints), output, server }
     }
 
     fn encode(&self, message: &TxJsonRpcMessage<RoleServer>) -> serde_json::Result<String> {
         let line = serde_json::to_string(message)?;
         Ok(match message {
             JsonRpcMessage::Response(response) if matches!(response.result, ServerResult::ListToolsResult(_)) => {
-                line.replacen(r#""tools":[]"#, &format!(r#""tools":{}"#, listing::tools(&self.host.catalog)?), 1)
+                line.replacen(r#""tools":[]"#, &format!(r#""tools":{}"#, self.server.tools()?), 1)
             }
             _ => line,
         })

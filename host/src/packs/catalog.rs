@@ -30,18 +30,27 @@ pub struct Entry<'a> {
 }
 
 impl Catalog {
-    pub async fn load(configs: &[PackConfig]) -> Result<Self> {
+    /// Those of the `running` packs that have not changed are kept, with their warm instances.
+    pub async fn load(configs: &[PackConfig], running: &[Arc<Pack>]) -> Result<Self> {
         let mut catalog = Self::default();
         for config in configs {
-            let loaded = match Pack::load(config.clone()).await {
-                Ok(pack) => Ok(without_disabled_tools(pack)?),
-                Err(error) => Err(error),
+            let added = match running.iter().find(|pack| pack.is_current(config)) {
+                Some(pack) => catalog.add(pack.clone()),
+                None => match Pack::load(config.clone()).await {
+                    Ok(pack) => catalog.admit(pack)?,
+                    Err(error) => Err(error),
+                },
             };
-            if let Err(error) = loaded.and_then(|pack| catalog.add(pack)) {
+            if let Err(error) = added {
                 catalog.problems.push(format!("The pack {} is left out: {error:#}", config.name));
             }
         }
         Ok(catalog)
+    }
+
+    /// The outer failure is a mistake in the configuration, and the inner one a clash of names.
+    pub fn admit(&mut self, pack: Pack) -> Result<anyhow::Result<()>> {
+        Ok(self.add(Arc::new(without_disabled_tools(pack)?)))
     }
 
     /// The tools that callers see, in a stable order.
@@ -93,10 +102,10 @@ impl Catalog {
         })
     }
 
-    fn add(&mut self, pack: Pack) -> anyhow::Result<()> {
+    fn add(&mut self, pack: Arc<Pack>) -> anyhow::Result<()> {
         let mut commands = Vec::new();
         for (index, Declaration { head, .. }) in pack.manifest.tools.iter().enumerate() {
-            commands.extend(names(head).map(|name| (name, (self.packs.len(), index))));
+            commands.extend(head.commands().map(|name| (name, (self.packs.len(), index))));
         }
         for (name, _) in &commands {
             if RESERVED_COMMANDS.contains(&name.as_str()) {
@@ -107,15 +116,17 @@ impl Catalog {
             }
         }
         self.commands.extend(commands);
-        self.packs.push(Arc::new(pack));
+        self.packs.push(pack);
         Ok(())
     }
 }
 
-/// A listener has none.
-fn names(head: &Head) -> impl Iterator<Item = String> {
-    let names = head.aliases.iter().map(|alias| alias_name(alias)).chain([head.name.clone()]);
-    names.filter(|_| head.listens.is_none())
+impl Head {
+    /// The tool's name and aliases, with underscores. A listener has none.
+    pub fn commands(&self) -> impl Iterator<Item = String> {
+        let names = self.aliases.iter().map(|alias| alias_name(alias)).chain([self.name.clone()]);
+        names.filter(|_| self.listens.is_none())
+    }
 }
 
 fn alias_name(alias: &str) -> String {

@@ -5,6 +5,7 @@ mod catalog;
 mod declaration;
 mod engine;
 mod instance;
+mod interface;
 mod lint;
 mod source;
 
@@ -20,6 +21,7 @@ use self::declaration::Declaration;
 pub use self::instance::MemoryCap;
 use self::instance::{Instance, Linked};
 use self::source::{CACHE, Source};
+pub use self::source::{is_builtin, is_native};
 use crate::capabilities::Block;
 use crate::config::PackConfig;
 use crate::dispatch::Scope;
@@ -69,6 +71,15 @@ impl Pack {
         Ok(pack)
     }
 
+    pub fn sha256(&self) -> &str {
+        self.source.hash()
+    }
+
+    /// Whether loading that configuration would give this pack again.
+    fn is_current(&self, config: &PackConfig) -> bool {
+        self.config == *config && Source::find(config).is_ok_and(|source| source.hash() == self.sha256())
+    }
+
     pub async fn call(&self, scope: Scope, tool: &str, arguments: &String, deadline: Duration) -> Result<Vec<Block>> {
         let name = &self.config.name;
         let broken = |error| Failure::new("pack-broken", format!("the pack {name} cannot be loaded: {error:#}"));
@@ -110,6 +121,7 @@ impl Pack {
                     tokio::task::spawn_blocking(move || engine::compile(&source)).await??
                 }
             };
+            interface::check(&component)?;
             Linked::new(&component).map_err(engine::plain).context("it does not fit tabscope:pack@0.1")
         };
         self.linked.get_or_try_init(link).await

@@ -84,6 +84,10 @@ impl Source {
     }
 }
 
+pub fn is_builtin(name: &str) -> bool {
+    BUILTINS.iter().any(|builtin| builtin.name == name)
+}
+
 /// Whether a file that starts like this is a shared library: ELF, Mach-O or PE.
 pub fn is_native(start: &[u8]) -> bool {
     [&b"\x7fELF"[..], b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ"].iter().any(|magic| start.starts_with(magic))

@@ -65,7 +65,7 @@ async fn download(url: &Url, call: &Call) -> anyhow::Result<NamedTempFile> {
 }
 
 /// Follows redirects itself, so that each host is sent its own token and no other.
-async fn request(url: &Url, tokens: &BTreeMap<String, String>) -> anyhow::Result<Response> {
+pub async fn request(url: &Url, tokens: &BTreeMap<String, String>) -> anyhow::Result<Response> {
     let client = client()?;
     let mut url = url.clone();
     for _ in 0..MAX_REDIRECTS {
@@ -91,7 +91,7 @@ async fn request(url: &Url, tokens: &BTreeMap<String, String>) -> anyhow::Result
     bail!("it redirects more than {MAX_REDIRECTS} times")
 }
 
-fn client() -> anyhow::Result<Client> {
+pub fn client() -> anyhow::Result<Client> {
     #[allow(deprecated, reason = "the other provider takes minutes to build")]
     rustls::crypto::ring::default_provider().install_default().ok();
     let mut client = Client::builder()

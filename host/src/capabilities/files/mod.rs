@@ -1,6 +1,6 @@
 //! The files that a call names, and new files.
 
-mod download;
+pub mod download;
 mod input;
 mod named;
 mod output;
