@@ -123,6 +123,8 @@ for (const [name, handler, receipt] of [
   ['its own state', `this.ariaPressed = true`, /aria-pressed unset → true/],
   ['a request', `fetch('/never', { method: 'POST' })`, /requested POST \S+\/never/],
   ['a change after a timer', `setTimeout(() => hit('late'), 400)`, /soon after, shows "Hit late"/],
+  ['a change in two steps', `setTimeout(hit, 0, 'saving'); setTimeout(hit, 250, 'saved')`, /soon after, shows "Hit saving/],
+  ['a long render', `setTimeout(() => { for (const end = Date.now() + 2500; end > Date.now(); ); hit('done') })`, /shows "Hit done"/],
   ['a request after a timer', `setTimeout(() => fetch('/ok'), 300)`, /soon after, requested GET/],
   ['a cleared field', `$('input').value = ''`, /value of <input> changed/],
   ['a moved focus', `$('input').focus()`, /focus on <input>/],

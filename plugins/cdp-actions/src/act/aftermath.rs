@@ -24,6 +24,9 @@ const EVENTS: &[&str] = &[
     "Network.webSocketCreated",
 ];
 
+/// Changes this close together happened at one time.
+const BURST_MS: f64 = 120.0;
+
 #[derive(Args)]
 pub struct Dialogs {
     /// Accept a confirm, prompt or beforeunload dialog.
@@ -35,6 +38,8 @@ pub struct Sign {
     pub words: String,
     pub first: f64,
     pub last: f64,
+    /// How many separate times it happened.
+    pub times: u32,
     pub is_request: bool,
 }
 
@@ -45,7 +50,7 @@ pub struct Aftermath<'t> {
     mark: u64,
     gesture: u64,
     /// The frame that is acted in.
-    frame: String,
+    pub frame: String,
     /// When the gesture reached the page, and what it reached.
     pub begun: Option<(f64, Described)>,
     pub miss: Option<Described>,
@@ -215,7 +220,10 @@ impl<'t> Aftermath<'t> {
     }
 
     fn sign(&mut self, key: String, words: String, time: f64, is_request: bool) {
-        self.signs.entry(key).or_insert(Sign { words, first: time, last: time, is_request }).last = time;
+        let sign = self.signs.entry(key).or_insert(Sign { words, first: time, last: time, times: 1, is_request });
+        if time - sign.last > BURST_MS {
+            (sign.last, sign.times) = (time, sign.times + 1);
+        }
     }
 
     /// Fails if policy or an unanswered question stopped the action.

@@ -1,5 +1,6 @@
 //! Decides whether the page reacted to a gesture, and writes the receipt.
 
+use tabscope_sdk::browser::World;
 use tabscope_sdk::prelude::*;
 use tabscope_sdk::runtime;
 
@@ -13,8 +14,10 @@ const WINDOW_MS: [f64; 2] = [2000.0, 500.0];
 /// How long a late change must stay unrepeated to count as a reaction, in the same two cases. The
 /// longer outlasts a clock that ticks each second.
 const UNREPEATED_MS: [f64; 2] = [350.0, 1300.0];
-/// Changes this close together are one reaction, such as a list that renders in two steps.
-const BURST_MS: f64 = 120.0;
+/// How many times a reaction may change one thing, as from "Saving" to "Saved", in the same two cases.
+const MOST_TIMES: [u32; 2] = [2, 1];
+/// The broker stamps events by its own clock, and a timer ends a little late.
+const CLOCK_SLACK_MS: f64 = 20.0;
 const UNDO_MS: u64 = 200;
 const SHOWN: usize = 3;
 
@@ -108,19 +111,24 @@ impl Aftermath<'_> {
         let case = usize::from(!self.ending.as_ref().is_some_and(|ending| ending.scheduled));
         let began = self.begun.as_ref().map_or_else(runtime::now, |(time, _)| *time);
         let polled = if case == 0 { Vec::new() } else { self.polled_requests(began)? };
+        let (mut window_end, mut has_caught_up) = (began + WINDOW_MS[case], false);
         loop {
             let is_candidate = |(key, sign): &(&String, &Sign)| {
-                (began..=began + WINDOW_MS[case]).contains(&sign.first)
-                    && sign.last - sign.first < BURST_MS
+                (began..=window_end).contains(&sign.first)
+                    && sign.times <= MOST_TIMES[case]
                     && !(sign.is_request && polled.contains(key))
             };
-            let earliest =
-                self.signs.iter().filter(is_candidate).map(|(_, sign)| sign).min_by(|a, b| a.first.total_cmp(&b.first));
-            let verdict_at = earliest.map_or(began + WINDOW_MS[case], |sign| sign.first + UNREPEATED_MS[case]);
-            let remaining = verdict_at - runtime::now();
+            let candidates = self.signs.iter().filter(is_candidate).map(|(_, sign)| sign);
+            let earliest = candidates.min_by(|a, b| a.first.total_cmp(&b.first));
+            let mut remaining = earliest.map_or(window_end, |sign| sign.last + UNREPEATED_MS[case]) - runtime::now();
             if remaining <= 0.0 {
-                let words = earliest.map(|sign| format!("soon after, {}", sign.words)).into_iter().collect();
-                return Ok(Effects { words, next: Some(since_action(self.tab)) });
+                if earliest.is_some() || has_caught_up {
+                    let words = earliest.map(|sign| format!("soon after, {}", sign.words)).into_iter().collect();
+                    return Ok(Effects { words, next: Some(since_action(self.tab)) });
+                }
+                // The page may be in the middle of a long render, which is the reaction.
+                let delay = self.await_rest();
+                (window_end, has_caught_up, remaining) = (window_end + delay, true, 0.0);
             }
             self.gather(remaining.ceil() as u64)?;
             if self.has_left() || self.has_dialog() || !self.changes.is_empty() {
@@ -130,6 +138,15 @@ impl Aftermath<'_> {
                 }
             }
         }
+    }
+
+    /// Gives how long the page took to be free.
+    fn await_rest(&self) -> f64 {
+        let asked = runtime::now();
+        let rest = |frame: Frame| frame.global(World::Isolated).command("function () {}", ());
+        // Whatever keeps the page from answering shows in its events.
+        let _ = self.tab.send_all(self.tab.frame(&self.frame).map(rest).into_iter().collect(), Some(8000));
+        runtime::now() - asked + CLOCK_SLACK_MS
     }
 
     /// The requests that the page has been repeating by itself.

@@ -35,7 +35,7 @@ function watch(dom, observe, gesture) {
     const scheduled = callbacks() - callbacksBefore > 3;
     signal('end', { ...changes.finish(), scheduled, stray: stray && dom.describe(stray) });
     clearTimeout(expiry);
-    expiry = setTimeout(stop, 3000);
+    expiry = setTimeout(stop, 5000);
   };
   globalThis.watching = { end, stop };
 
