@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { packPath, scratchFolder, serve, until } from '../lib/index.mjs';
+import { makeCertificate, packPath, scratchFolder, serve, until } from '../lib/index.mjs';
 import { atExit } from '../lib/util.mjs';
 import { NO_BUILT_INS, RULER, RULER_2, User, fileOf, sha256 } from './packs.mjs';
 
@@ -11,16 +11,9 @@ const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
 const LOGIN = 'ada:open-sesame';
 const HTPASSWD = 'ada:$2b$04$abcdefghijklmnopqrstuuXcjcm5avyCiJoD2uS24xa2lb6fjMB3G';
 
-const folder = scratchFolder();
-const openssl = (line) => execFileSync('openssl', line.split(' '), { cwd: folder, stdio: 'pipe' });
-const NEW = 'req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256';
-openssl(`${NEW} -subj /CN=authority -keyout ca.key -out ca.pem`);
-openssl(
-  `${NEW} -subj /CN=site -keyout site.key -out site.pem -CA ca.pem -CAkey ca.key ` +
-    '-addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1',
-);
-const trusting = { env: { SSL_CERT_FILE: join(folder, 'ca.pem') } };
-const site = await serve({ tls: { key: readFileSync(join(folder, 'site.key')), cert: readFileSync(join(folder, 'site.pem')) } });
+const { tls, env } = makeCertificate();
+const trusting = { env };
+const site = await serve({ tls });
 after(site.close);
 
 const redirect = (location) => (_, response) => response.writeHead(307, { location }).end();

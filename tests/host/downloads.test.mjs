@@ -1,28 +1,18 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { scratchFolder, serve, until } from '../lib/index.mjs';
+import { makeCertificate, serve, until } from '../lib/index.mjs';
 import { withFixture } from './fixture.mjs';
 
-const folder = scratchFolder();
-const openssl = (line) => execFileSync('openssl', line.split(' '), { cwd: folder, stdio: 'pipe' });
-const NEW = 'req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256';
-openssl(`${NEW} -subj /CN=authority -keyout ca.key -out ca.pem`);
-openssl(
-  `${NEW} -subj /CN=site -keyout site.key -out site.pem -CA ca.pem -CAkey ca.key ` +
-    '-addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:localhost,IP:127.0.0.1',
-);
-const env = { SSL_CERT_FILE: join(folder, 'ca.pem') };
+const { tls, env } = makeCertificate();
 
 const redirect = (location) => (_, response) => response.writeHead(302, { location: location() }).end();
 const site = await serve({
-  tls: { key: readFileSync(join(folder, 'site.key')), cert: readFileSync(join(folder, 'site.pem')) },
+  tls,
   routes: {
     '/file': 'contents',
     '/token': (request, response) => response.end(request.headers.authorization?.split(' ')[1] ?? 'no token'),
