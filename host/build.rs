@@ -1,5 +1,5 @@
 //! Lists what the binary embeds: the built-in packs, with their hashes so that no start need compute them,
-//! and the demo's files.
+//! the demo's files, and those of a new pack.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=host/builtin");
     println!("cargo::rerun-if-changed=host/demo");
+    println!("cargo::rerun-if-changed=host/template");
     // Relocating a binary of this size takes a sixth of the server's start. docs/architecture.md has the trade.
     if env::var("TARGET")? == "x86_64-unknown-linux-gnu" {
         println!("cargo::rustc-link-arg-bins=-no-pie");
@@ -16,6 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (host, out) = (Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("host"), env::var("OUT_DIR")?);
     fs::write(Path::new(&out).join("builtin.rs"), format!("&[{}]", builtins(&host.join("builtin"))?))?;
     fs::write(Path::new(&out).join("demo.rs"), format!("&[{}]", files(&host.join("demo"), "")?))?;
+    fs::write(Path::new(&out).join("template.rs"), format!("&[{}]", files(&host.join("template"), "")?))?;
     Ok(())
 }
 

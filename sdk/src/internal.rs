@@ -140,6 +140,7 @@ pub fn describe(manifest: Manifest) -> String {
 
 pub fn call(tools: &[(&str, Run)], name: &str, arguments: &str) -> Result<bindings::Reply, bindings::Failure> {
     // A trap carries no words, so the host is told the panic's message first.
+    #[cfg(target_family = "wasm")]
     std::panic::set_hook(Box::new(|panic| bindings::runtime::log("panic", &panic.to_string())));
     let (_, run) =
         tools.iter().find(|(tool, _)| *tool == name).ok_or_else(|| Error::not_found(format!("no tool {name}")))?;

@@ -18,7 +18,7 @@
 //!     Ok(Reply::text(format!("{element} is {width} px wide")))
 //! }
 //!
-//! pack!(name = "ruler", needs = [page_script], tools = [ruler_width]);
+//! pack!(name = "ruler", needs = [page_observe, page_script], tools = [ruler_width]);
 //! # fn main() {}
 //! ```
 //!
@@ -29,6 +29,7 @@
 
 mod args;
 #[doc(hidden)]
+#[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
 pub mod bindings;
 pub mod browser;
 mod error;
@@ -40,6 +41,8 @@ pub mod runtime;
 pub mod secrets;
 #[path = "../wit/shapes/mod.rs"]
 pub mod shapes;
+#[cfg(not(target_family = "wasm"))]
+pub mod testing;
 pub mod text;
 pub mod tools;
 

@@ -1,7 +1,5 @@
 //! `list` and `info`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -102,7 +100,7 @@ pub async fn info(pack: &PackConfig) -> Report {
 
 impl Facts {
     async fn of(config: &PackConfig) -> Self {
-        let sandboxed = !is_native(config);
+        let sandboxed = !config.path.as_deref().is_some_and(packs::is_library);
         // To describe a native library is to run it, which a disabled one must not be.
         let loaded = if sandboxed || config.enabled { Some(Pack::load(config.clone()).await) } else { None };
         let (pack, nothing) = (loaded.as_ref().and_then(|loaded| loaded.as_ref().ok()), Manifest::default());
@@ -149,13 +147,6 @@ impl Facts {
         let from = self.source.clone().or(path).unwrap_or_else(|| "built in".to_owned());
         if self.sandboxed { from } else { format!("{from} ({OUTSIDE_THE_SANDBOX})") }
     }
-}
-
-fn is_native(config: &PackConfig) -> bool {
-    let mut start = [0; 4];
-    // Opening a pipe would wait for ever.
-    let file = config.path.as_ref().filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
-    file.is_some_and(|mut file| file.read_exact(&mut start).is_ok()) && packs::is_native(&start)
 }
 
 fn aligned<const COLUMNS: usize>(rows: Vec<[String; COLUMNS]>) -> Vec<String> {

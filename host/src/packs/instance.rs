@@ -85,6 +85,7 @@ fn explain(trap: &wasmtime::Error, guest: &Guest, config: &PackConfig) -> Failur
 }
 
 /// One budget for all of an instance's memories and tables, where wasmtime's own limit is for each.
+#[derive(Default)]
 pub struct MemoryCap {
     left: usize,
     was_hit: bool,

@@ -7,6 +7,7 @@ mod engine;
 mod instance;
 mod interface;
 mod lint;
+mod native;
 mod source;
 
 use std::sync::Mutex;
@@ -20,6 +21,8 @@ pub use self::catalog::{Catalog, Entry};
 use self::declaration::Declaration;
 pub use self::instance::MemoryCap;
 use self::instance::{Instance, Linked};
+pub use self::native::is_library;
+use self::native::{Library, Native};
 use self::source::{CACHE, Source};
 pub use self::source::{is_builtin, is_native};
 use crate::capabilities::Block;
@@ -37,10 +40,16 @@ pub struct Pack {
     pub config: PackConfig,
     pub manifest: Manifest<Declaration>,
     source: Source,
+    native: Option<Native>,
     linked: OnceCell<Linked>,
     /// The most recently used is last: it has the warmest caches.
     idle: Mutex<Vec<Instance>>,
     turns: Semaphore,
+}
+
+enum Code<'p> {
+    Component(&'p Linked),
+    Library(Library),
 }
 
 impl Pack {
@@ -48,6 +57,7 @@ impl Pack {
     pub async fn load(config: PackConfig) -> anyhow::Result<Self> {
         let mut pack = Self {
             source: Source::find(&config)?,
+            native: native::find(&config)?,
             config,
             manifest: Manifest::default(),
             linked: OnceCell::new(),
@@ -83,9 +93,13 @@ impl Pack {
     pub async fn call(&self, scope: Scope, tool: &str, arguments: &String, deadline: Duration) -> Result<Vec<Block>> {
         let name = &self.config.name;
         let broken = |error| Failure::new("pack-broken", format!("the pack {name} cannot be loaded: {error:#}"));
-        let linked = self.linked().await.map_err(broken)?;
+        let code = self.code().await.map_err(broken)?;
         let run = async {
             let _turn = if scope.is_outermost() { self.turns.acquire().await.ok() } else { None };
+            let linked = match code {
+                Code::Component(linked) => linked,
+                Code::Library(library) => return library.call(scope, tool, arguments).await,
+            };
             let warmest = self.idle.lock().unwrap().pop();
             let instance = match warmest {
                 Some(instance) => instance,
@@ -106,10 +120,22 @@ impl Pack {
     }
 
     async fn describe(&self) -> anyhow::Result<String> {
-        let linked = self.linked().await?;
-        let describe = async { Instance::new(linked, &self.config).await?.describe(&self.config).await };
+        let code = self.code().await?;
+        let describe = async {
+            match code {
+                Code::Component(linked) => Instance::new(linked, &self.config).await?.describe(&self.config).await,
+                Code::Library(library) => library.describe().await,
+            }
+        };
         let Ok(json) = timeout(DESCRIBE_DEADLINE, describe).await else { bail!("it never described itself") };
         Ok(json?)
+    }
+
+    async fn code(&self) -> anyhow::Result<Code<'_>> {
+        match &self.native {
+            Some(native) => native.library().await.map(Code::Library),
+            None => self.linked().await.map(Code::Component),
+        }
     }
 
     async fn linked(&self) -> anyhow::Result<&Linked> {
