@@ -8,4 +8,5 @@ wit_bindgen::generate!({
     default_bindings_module: "tabscope_sdk::bindings",
 });
 
-pub(crate) use self::tabscope::pack::{browser, files, runtime, secrets, state, tools, types};
+pub use self::tabscope::pack::types;
+pub(crate) use self::tabscope::pack::{browser, files, runtime, secrets, state, tools};

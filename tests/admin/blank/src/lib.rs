@@ -26,7 +26,7 @@ impl Guest for Blank {
         let manifest: Value = serde_json::from_str(&Self::describe()).unwrap_or_default();
         let settings: Value = runtime::settings().unwrap_or_default();
         let answer = json!({ "tool": tool, "version": manifest["version"], "settings": settings });
-        Ok(vec![tabscope_sdk::bindings::tabscope::pack::types::Block {
+        Ok(vec![tabscope_sdk::bindings::types::Block {
             media_type: "text/plain".to_owned(),
             body: answer.to_string().into_bytes(),
         }])
