@@ -106,6 +106,12 @@ test('select chooses by label or value, and reads the choice back', async () => 
   await mcp.fails('value-mismatch', 'select', { element: '#stubborn', value: 'B' });
 });
 
+test('a field that takes no text does not hold up the next one', async () => {
+  await show(`<select><option>A<option>B</select><input id="day" type="date"><input id="note">`);
+  await mcp.ok('flow', { steps: 'select select B; fill #note one; fill #day 2031-04-09; fill #note two' });
+  assert.equal(await valueOf('#note'), 'two');
+});
+
 test('over MCP, upload reads only plain files of the working directory', async () => {
   await show(`<label>Attach <input type="file" hidden multiple onchange="hit([...this.files].map((file) => file.name + file.size).join()); this.value = ''"></label>`);
   const outside = join(sandbox.home, 'diary.txt');

@@ -17,7 +17,8 @@ function focusField(dom) {
     event.preventDefault();
     event.stopImmediatePropagation();
   };
-  const soon = { capture: true, once: true, signal: AbortSignal.timeout(1000) };
+  globalThis.typing = new AbortController();
+  const soon = { capture: true, once: true, signal: AbortSignal.any([globalThis.typing.signal, AbortSignal.timeout(1000)]) };
   addEventListener('beforeinput', guard, soon);
   // Waiting from here, rather than from the later read, catches the very next frame.
   addEventListener('input', () => (globalThis.settling = dom.settle()), soon);

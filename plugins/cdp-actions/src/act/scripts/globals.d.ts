@@ -35,3 +35,5 @@ interface LocatorStep {
   text?: string;
   exact?: boolean;
 }
+/** Ends the guard on the field that was last focused, which no text may have come to use up. */
+declare var typing: AbortController | undefined;

@@ -5,6 +5,7 @@
  * @param {boolean} settle first give the page a frame and a task in which to react
  */
 async function inspectField(dom, settle) {
+  globalThis.typing?.abort();
   if (settle) await (globalThis.settling ?? dom.settle());
   globalThis.settling = undefined;
   // A page may render a new element in the place of the one that was typed into.
