@@ -27,7 +27,7 @@ fn builtins(folder: &Path) -> io::Result<String> {
         let component = entry?.path();
         if let Some(name) = component.file_name().and_then(|name| name.to_str()?.strip_suffix(".wasm.gz")) {
             let hash = Sha256::digest(fs::read(&component)?);
-            let manifest = folder.join(format!("{name}.json"));
+            let manifest = folder.join(format!("{name}.index"));
             list += &format!(
                 r#"Builtin {{ name: {name:?}, hash: "{hash:x}",
                     gzipped: include_bytes!({component:?}), manifest: include_str!({manifest:?}) }},"#

@@ -40,6 +40,7 @@ pub fn commands() -> Vec<Command> {
             .arg(switch("yes", "Grant what it asks for without a question")),
         Command::new("describe")
             .about("Print a pack's manifest as JSON")
+            .arg(switch("index", "Print the form that the host embeds"))
             .arg(path("FILE", "The component").required(true)),
     ]
 }
@@ -76,6 +77,7 @@ pub async fn run(command: &str, matches: &ArgMatches, options: &Options) -> Resu
             let flags: Vec<_> = config.chain(matches.get_flag("yes").then(|| "--yes".to_owned())).collect();
             dev::watch(path, &flags).map(|()| ExitCode::SUCCESS).map_err(failed)
         }
+        "describe" if matches.get_flag("index") => Ok(say(&crate::packs::index::write(manifest(path).await?))),
         "describe" => Ok(say(&serde_json::to_string(&manifest(path).await?)?)),
         _ => unreachable!("clap accepts only the commands above"),
     }

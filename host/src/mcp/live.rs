@@ -8,7 +8,6 @@ use std::time::Duration;
 use tokio::sync::{Mutex, watch};
 use tokio::time::sleep;
 
-use super::listing;
 use crate::cli::remark;
 use crate::config::{self, Config, Flags};
 use crate::dispatch::Host;
@@ -120,7 +119,7 @@ impl Changes {
     pub async fn next(&mut self) -> bool {
         while self.hosts.changed().await.is_ok() {
             let old = std::mem::replace(&mut self.known, self.hosts.borrow_and_update().clone());
-            if listing::tools(&old.catalog).ok() != listing::tools(&self.known.catalog).ok() {
+            if old.catalog.listing() != self.known.catalog.listing() {
                 return true;
             }
         }

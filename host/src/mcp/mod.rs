@@ -1,7 +1,6 @@
 //! The MCP server.
 
 mod compact;
-mod listing;
 mod live;
 mod stdio;
 
@@ -127,8 +126,8 @@ impl Server {
         matches!(self.session.interface, Interface::Compact)
     }
 
-    fn tools(&self) -> serde_json::Result<String> {
-        if self.is_compact() { Ok(compact::tools()) } else { listing::tools(&self.live.host().catalog) }
+    fn tools(&self) -> String {
+        if self.is_compact() { compact::tools() } else { self.live.host().catalog.listing() }
     }
 
     async fn run(&self, host: &Arc<Host>, asked: Invocation, context: RequestContext<RoleServer>) -> CallToolResult {

@@ -42,7 +42,8 @@ impl Stdio {
         let line = serde_json::to_string(message)?;
         Ok(match message {
             JsonRpcMessage::Response(response) if matches!(response.result, ServerResult::ListToolsResult(_)) => {
-                line.replacen(r#""tools":[]"#, &format!(r#""tools":{}"#, self.server.tools()?), 1)
+                let (before, after) = line.split_once(r#""tools":[]"#).unwrap_or_default();
+                [before, r#""tools":"#, &self.server.tools(), after].concat()
             }
             _ => line,
         })

@@ -58,10 +58,12 @@ impl Catalog {
         self.entries(None)
     }
 
-    /// The same tools, as their packs declared them.
-    pub fn listed_as_json(&self) -> impl Iterator<Item = &str> {
+    /// The same tools, as the JSON array of `tools/list`.
+    pub fn listing(&self) -> String {
         let declarations = self.packs.iter().flat_map(|pack| &pack.manifest.tools);
-        declarations.filter(|each| each.head.listens.is_none()).map(|each| each.json.get())
+        let entries: Vec<_> =
+            declarations.filter(|each| each.head.listens.is_none()).map(|each| &*each.listed).collect();
+        format!("[{}]", entries.join(","))
     }
 
     pub fn listeners<'a>(&'a self, event: &'a str) -> impl Iterator<Item = Entry<'a>> {

@@ -1,17 +1,25 @@
 //! A tool's declaration, read only as far as it is needed. A command uses one of a hundred, and reading them
 //! all would take longer than many calls do.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::value::RawValue;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::shapes::manifest::Tool;
 
-#[derive(Default)]
+/// Only [`super::index`] makes these. A manifest's JSON is read as one that has none.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Declaration {
+    #[serde(skip)]
     pub head: Head,
-    pub json: Box<RawValue>,
+    /// Its entry in `tools/list`.
+    #[serde(skip)]
+    pub listed: Cow<'static, str>,
+    #[serde(skip)]
+    json: Cow<'static, str>,
+    #[serde(skip)]
     tool: OnceLock<Box<Tool>>,
 }
 
@@ -25,22 +33,18 @@ pub struct Head {
 }
 
 impl Declaration {
+    pub fn new(head: Head, listed: Cow<'static, str>, json: Cow<'static, str>) -> Self {
+        Self { head, listed, json, tool: OnceLock::new() }
+    }
+
     /// The whole manifest was read when the pack was first seen, so this reads too.
     pub fn tool(&self) -> &Tool {
-        self.tool.get_or_init(|| serde_json::from_str(self.json.get()).unwrap_or_default())
-    }
-}
-
-impl<'de> Deserialize<'de> for Declaration {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let json = Box::<RawValue>::deserialize(deserializer)?;
-        let head = serde_json::from_str(json.get()).map_err(serde::de::Error::custom)?;
-        Ok(Self { head, json, tool: OnceLock::new() })
+        self.tool.get_or_init(|| serde_json::from_str(&self.json).unwrap_or_default())
     }
 }
 
 impl Serialize for Declaration {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json.serialize(serializer)
+        self.tool().serialize(serializer)
     }
 }

@@ -4,6 +4,7 @@ pub mod build;
 mod catalog;
 mod declaration;
 mod engine;
+pub mod index;
 mod instance;
 mod interface;
 mod lint;
@@ -64,18 +65,18 @@ impl Pack {
             idle: Mutex::default(),
             turns: Semaphore::new(MAX_RUNNING_CALLS),
         };
-        let file = format!("{}.json", pack.source.hash());
+        let file = format!("{}.index", pack.source.hash());
+        let read = |text: String| index::read(&text, |part| part.to_owned().into());
         let known = match pack.source {
-            Source::Builtin(builtin) => serde_json::from_str(builtin.manifest).ok(),
-            Source::File { .. } => CACHE.read(&file).and_then(|json| serde_json::from_str(&json).ok()),
+            Source::Builtin(builtin) => index::read(builtin.manifest, Into::into),
+            Source::File { .. } => CACHE.read(&file).and_then(read),
         };
         pack.manifest = match known {
             Some(manifest) => manifest,
             None => {
-                // Written anew, so that it is on one line whatever made it.
-                let json = serde_json::to_string(&lint::read_manifest(&pack.describe().await?)?)?;
-                CACHE.write(&file, json.as_bytes()).ok();
-                serde_json::from_str(&json)?
+                let text = index::write(lint::read_manifest(&pack.describe().await?)?);
+                CACHE.write(&file, text.as_bytes()).ok();
+                read(text).context("its manifest cannot be read")?
             }
         };
         Ok(pack)
