@@ -55,7 +55,7 @@ console.table({
   'tabscope triage, 1,000 small traces': repeat(3, [BINARY, 'triage', many]),
 });
 
-const mcp = await sandbox.connect();
+const mcp = await sandbox.connect({ args: ['--packs', 'playwright-trace'] });
 const { total_actions: actions } = await mcp.json('get_trace_summary', { trace_path: trace });
 const ARGUMENTS = {
   get_dom_mutation_delta: { action_index: actions >> 1 },
