@@ -28,6 +28,8 @@ pub struct Started {
     pub throwaway: bool,
     executable: PathBuf,
     profile: PathBuf,
+    /// The browser's own temporary folder, which it removes last of all, and not at all if it is killed.
+    socket_folder: Option<PathBuf>,
     headless: bool,
 }
 
@@ -63,7 +65,9 @@ impl Started {
         {
             sleep(POLL).await;
         }
-        let _ = fs::remove_dir_all(&self.profile);
+        for folder in self.socket_folder.iter().chain([&self.profile]) {
+            let _ = fs::remove_dir_all(folder);
+        }
     }
 
     fn describe(&self, was_running: bool) -> Launched {
@@ -118,7 +122,9 @@ pub async fn launch(settings: &Settings, folder: &RuntimeFolder, wanted: &Launch
     let mut browser = Unrecorded(Some(spawned.map_err(|error| failed(error.to_string()))?));
 
     let endpoint = browser.endpoint(&log).await.map_err(failed)?;
-    let started = Started { endpoint, throwaway: !wanted.daily_profile, executable, profile, headless };
+    let socket = fs::read_link(profile.join("SingletonSocket")).ok();
+    let socket_folder = socket.and_then(|socket| Some(socket.parent()?.to_owned()));
+    let started = Started { endpoint, throwaway: !wanted.daily_profile, executable, profile, socket_folder, headless };
     let record = tempfile::NamedTempFile::new_in(folder.path())?;
     serde_json::to_writer(&record, &started)?;
     record.persist(folder.path().join(RECORD)).map_err(std::io::Error::from)?;
