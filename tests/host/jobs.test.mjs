@@ -64,12 +64,13 @@ test('what came from a page is fenced, and JSON and the lines of a failure stay 
 
 test('the demo does its jobs with the embedded packs, and leaves nothing behind', async () => {
   const sandbox = new Sandbox({ cdp: browser.url });
-  const tabs = await browser.tabs();
+  const tabs = async () => (await browser.tabs()).map(({ targetId, url }) => [targetId, url]);
+  const before = await tabs();
   const shown = await sandbox.ok(['demo', '--config', put(scratchFolder(), 'empty.toml', '')]);
   for (const part of [/Likely cause: POST .* 500/, /Clicked .*Add to cart/, /Cart r\d/, /Row ×120.*memo defeated by `onSelect`/]) {
     assert.match(shown, part);
   }
-  assert.deepEqual(await browser.tabs(), tabs, "the user's browser is not used");
+  assert.deepEqual(await tabs(), before, "the user's browser is not used");
   const left = [sandbox.temp, sandbox.runtime, sandbox.cwd, sandbox.output].flatMap((folder) => readdirSync(folder));
   assert.deepEqual(left, []);
 });
